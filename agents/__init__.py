@@ -1,0 +1,1 @@
+"""Policies, their decoding, their files and the shipped weights."""

@@ -1,0 +1,1 @@
+"""Agents for transit network design."""

@@ -1,0 +1,1 @@
+"""Solvers with no neural network."""

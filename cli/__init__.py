@@ -1,0 +1,1 @@
+"""The `waygym` command: arguments in, text out."""

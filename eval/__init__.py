@@ -1,0 +1,1 @@
+"""The harness: it runs solvers, rechecks their answers and tabulates the metrics."""

@@ -1,0 +1,11 @@
+"""Urban routing problems as Gymnasium environments. Importing this package registers them."""
+
+from gymnasium import register
+
+__version__ = "0.1.0"
+
+register(
+    "TransitDesign-v0",
+    entry_point="waygym.envs.transit:TransitDesignEnv",
+    vector_entry_point="waygym.envs.transit:TransitDesignVectorEnv",
+)

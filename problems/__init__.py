@@ -1,0 +1,1 @@
+"""Instances, objectives, rules, generators, files and drawing: everything that needs no agent."""

@@ -1,0 +1,1 @@
+"""Method names, the demo and the speed benchmarks."""

@@ -1,0 +1,1 @@
+"""Training: REINFORCE, its baselines, run folders, and what each problem trains on."""
