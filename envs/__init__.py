@@ -1,0 +1,1 @@
+"""The Gymnasium environments: one dynamics per problem, and the drivers that they share."""

@@ -1,0 +1,95 @@
+"""The driver behind `gym.make_vec`. It plays exactly as a `SyncVectorEnv` of single environments does."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from ..problems.errors import WaygymError, require_count
+from .dynamics import Batch, Dynamics, Observation
+from .single import METADATA, open_batch
+
+
+class NativeVectorEnv(VectorEnv):
+    metadata = METADATA
+
+    def __init__(
+        self,
+        dynamics: Dynamics,
+        num_envs: int,
+        autoreset_mode: AutoresetMode | str,
+        on_invalid: str,
+        render_mode: str | None,
+    ) -> None:
+        require_count("num_envs", num_envs)
+        self.batch = open_batch(dynamics, num_envs, on_invalid, render_mode)
+        self.num_envs, self.render_mode = num_envs, render_mode
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
+        self.single_observation_space = dynamics.observation_space
+        self.single_action_space = dynamics.action_space
+        self.observation_space = batch_space(dynamics.observation_space, num_envs)
+        self.action_space = batch_space(dynamics.action_space, num_envs)
+        self._rngs = [np.random.default_rng() for _ in range(num_envs)]
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """One seed gives environment i the seed + i. `options["reset_mask"]` resets only some."""
+        options = dict(options or {})
+        chosen = np.asarray(options.pop("reset_mask", [True] * self.num_envs))
+        if seed is None or isinstance(seed, int | np.integer):
+            seed = [None if seed is None else int(seed) + row for row in range(self.num_envs)]
+        if len(seed) != self.num_envs or chosen.shape != (self.num_envs,):
+            raise WaygymError(f"seed and reset_mask need one entry for each of {self.num_envs} environments")
+        infos: dict[str, Any] = {}
+        for row in np.flatnonzero(chosen).tolist():
+            if seed[row] is not None:
+                self._rngs[row], _ = seeding.np_random(seed[row])
+            self._add_info(infos, self.batch.reset(row, self._rngs[row], options), row)
+        return self.batch.observe(), infos
+
+    def step(self, actions: Any) -> tuple[Observation, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        batch = self._started()
+        was_done = batch.state.done.copy()
+        if self.autoreset_mode is AutoresetMode.DISABLED and was_done.any():
+            raise ResetNeeded(f"environment {was_done.argmax()} has ended; reset it through reset_mask")
+        batch.step(self._checked(actions, was_done))
+        rewards, ended = batch.state.reward.copy(), batch.state.done & ~was_done
+
+        infos: dict[str, Any] = {}
+        same_step = self.autoreset_mode is AutoresetMode.SAME_STEP
+        for row in np.flatnonzero(ended).tolist():
+            info = batch.report(row)
+            if same_step:
+                info = {"final_obs": batch.observe(row), "final_info": info}
+            self._add_info(infos, info, row)
+        for row in np.flatnonzero(ended if same_step else was_done).tolist():
+            self._add_info(infos, batch.reset(row, self._rngs[row], None), row)
+        return batch.observe(), rewards, ended, np.zeros(self.num_envs, bool), infos
+
+    def action_masks(self) -> np.ndarray:
+        return self._started().observation["action_mask"].astype(bool)
+
+    def render(self) -> tuple[np.ndarray, ...] | None:
+        if self.render_mode is None:
+            return None
+        return tuple(self._started().render(row) for row in range(self.num_envs))
+
+    def _checked(self, actions: Any, ignored: np.ndarray) -> np.ndarray:
+        actions = np.asarray(actions)
+        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
+            raise WaygymError(f"step needs {self.num_envs} whole numbers, not {actions.dtype}{actions.shape}")
+        actions = np.where(ignored, 0, actions.astype(np.int64))
+        if actions.min() < 0 or actions.max() >= self.batch.dynamics.action_space.n:
+            raise WaygymError(f"an action is outside the action space, {self.single_action_space}")
+        return actions
+
+    def _started(self) -> Batch:
+        if None in self.batch.scenarios:
+            raise ResetNeeded("call reset() first")
+        return self.batch
