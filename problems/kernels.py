@@ -1,4 +1,4 @@
-"""The decorator for every numba kernel."""
+"""The decorators for every numba kernel."""
 
 import sys
 import zlib
@@ -14,17 +14,29 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and cache the machine code on disk."""
+    return _compile(function, _nrt=True)
+
+
+def leaf(function: Function) -> Function:
+    """A kernel that neither makes, returns nor is returned an array.
+
+    It needs no reference counts, which cost two atomic writes per array in its arguments at every call.
+    """
+    return _compile(function, _nrt=False, forceinline=True)
+
+
+def pasted(function: Function) -> Function:
+    """A helper whose body numba pastes into the kernels that call it."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
+def _compile(function: Function, **options: bool) -> Function:
     # numba notices edits to the kernel's own file only. It names cache files after the function,
     # so a checksum in that name makes an edit to a callee's file count too.
     function.__qualname__ += f"_{_source_checksum(function.__module__):08x}"
     vectorise_sums = {"reassoc", "nsz"}
-    compiled = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=vectorise_sums)(function)
-    return cast(Function, compiled)
-
-
-def inlined(function: Function) -> Function:
-    """For a helper of kernels that is pasted into its callers."""
-    return cast(Function, numba.njit(inline="always")(function))
+    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=vectorise_sums, **options)
+    return cast(Function, jit(function))
 
 
 @cache

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .errors import WaygymError
+from .files import read_text
 
 
 @dataclass(frozen=True)
@@ -38,15 +39,6 @@ class Table:
         if wrong.any():
             row = int(wrong.argmax())
             raise WaygymError(f"{self.path}, line {self.cells.index[row]}: {describe(row)}")
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise WaygymError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise WaygymError(f"cannot read {path}: {error.strerror}") from None
 
 
 def read_table(path: Path, columns: Sequence[str]) -> Table:

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ...problems.kernels import kernel
+from ...problems.kernels import kernel, leaf
 from ...problems.transit.tables import Tables
 from .state import BACK, Episode
 
 SEARCH_STEPS_PER_STOP = 100  # Finishing a route is a longest-path problem, so the search needs a bound.
 
 
-@kernel
+@leaf
 def parts_due(parts: int, routes_left: int) -> int:
     """Each route must make its even share of the joins still needed.
 
@@ -64,7 +64,7 @@ def keep_on_pace(episode: Episode, route: np.ndarray, moves: np.ndarray) -> int:
     return _compact(moves, keep)
 
 
-@kernel
+@leaf
 def other_end(route: np.ndarray, move: Any) -> int:
     """The end of the route that the move leaves as it is."""
     if len(route) == 0:
@@ -72,7 +72,7 @@ def other_end(route: np.ndarray, move: Any) -> int:
     return route[0] if move.end == BACK else route[-1]
 
 
-@kernel
+@leaf
 def joins_a_part(part: np.ndarray, on_route: int, path: np.ndarray, length: int) -> bool:
     """Whether the last of the path's stops is in a part that neither the route nor the path has met."""
     reached = part[path[length - 1]]
@@ -109,7 +109,7 @@ def hops_to_another_part(tables: Tables, part: np.ndarray, route: np.ndarray) ->
     return hops
 
 
-@kernel
+@leaf
 def _can_finish(
     tables: Tables, tally: Any, taken: np.ndarray, tip: int, other: int, size: int, stack: np.ndarray
 ) -> bool:
@@ -146,7 +146,7 @@ def _can_finish(
     return found
 
 
-@kernel
+@leaf
 def _compact(moves: np.ndarray, keep: np.ndarray) -> int:
     """Also keeps the stems of each kept move: a route can go on from them in the same way."""
     below = 0

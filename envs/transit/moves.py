@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...problems.kernels import kernel
+from ...problems.kernels import kernel, leaf
 from ...problems.transit.tables import Tables
 from .look_ahead import keep_finishable, keep_on_pace
 from .state import BACK, FRONT, Episode, current_route
@@ -56,7 +56,7 @@ def _list_extensions(tables: Tables, route: np.ndarray, room: int, moves: np.nda
     return count
 
 
-@kernel
+@leaf
 def _list_paths(
     tables: Tables, end: int, near: int, taken: np.ndarray, room: int, moves: np.ndarray, count: int
 ) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 from gymnasium import spaces
 
-from ...problems.kernels import kernel
+from ...problems.kernels import kernel, leaf
 from ...problems.transit.cost import route_minutes
 from ...problems.transit.trips import NO_PATH, trip_minutes
 from .state import HALT, Episode, View, action_of, current_route
@@ -25,7 +25,7 @@ def observation_space(n: int) -> spaces.Dict:
     )
 
 
-@kernel
+@leaf
 def show_city(episode: Episode, view: View, row: int, xy: np.ndarray) -> None:
     tables, longest_drive, n = episode.tables, episode.tally.longest_drive, len(xy)
     west, east, south, north, peak_demand = np.inf, -np.inf, np.inf, -np.inf, 0.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...problems.kernels import kernel
+from ...problems.kernels import kernel, leaf
 from ...problems.transit.cost import cost_ceiling, route_minutes, total_up
 from ...problems.transit.tables import Tables
 from ...problems.transit.trips import add_rides, clear_trips, relax, transfer_percentages
@@ -104,7 +104,7 @@ def _run_buses(episode: Episode, route: np.ndarray) -> None:
                 part[other] = into if part[other] == joined else part[other]
 
 
-@kernel
+@leaf
 def _charge(state: State, row: int, episode: Episode, legal: bool) -> None:
     tables, tally = episode.tables, episode.tally
     totals = total_up(tables, episode.network, episode.trips, terms_of(tally))

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import inlined, kernel
+from ...problems.kernels import kernel, leaf, pasted
 from ...problems.transit.cost import Routes, Terms
 from ...problems.transit.tables import Tables
 
@@ -72,7 +72,7 @@ class State(NamedTuple):
     outcome: np.ndarray  # OUTCOME, once done
 
 
-@inlined  # numba cannot return a tuple that holds a record.
+@pasted  # numba cannot return a tuple that holds a record.
 def episode_at(episodes: Episode, row: int) -> Episode:
     tables, network = episodes.tables, episodes.network
     return Episode(
@@ -96,7 +96,7 @@ def episode_at(episodes: Episode, row: int) -> Episode:
     )
 
 
-@kernel
+@leaf
 def terms_of(tally: Any) -> Terms:
     return Terms(
         tally.alpha,
@@ -115,6 +115,6 @@ def current_route(episode: Episode) -> np.ndarray:
     return episode.network.stops[index, : episode.network.lengths[index]]
 
 
-@kernel
+@leaf
 def action_of(end: int, near: int, far: int, stops: int) -> int:
     return 1 + (end * stops + near) * stops + far

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel
+from ..kernels import leaf
 from .tables import Tables, two_way
 from .trips import NO_PATH, trip_minutes
 
@@ -44,7 +44,7 @@ class Totals(NamedTuple):
     feasible: bool
 
 
-@kernel
+@leaf
 def total_up(tables: Tables, network: Routes, trips: np.ndarray, terms: Terms) -> Totals:
     rtt, length_faults, other_faults = 0.0, 0, 0
     for index in range(len(network.lengths)):
@@ -71,7 +71,7 @@ def total_up(tables: Tables, network: Routes, trips: np.ndarray, terms: Terms) -
     return Totals(cost, np.inf if unserved_pairs else served_minutes, rtt, violation == 0)
 
 
-@kernel
+@leaf
 def cost_ceiling(tables: Tables, terms: Terms) -> float:
     """More than the cost of any `terms.routes` routes that follow the streets and are not too long."""
     n = len(tables.minutes)
@@ -85,7 +85,7 @@ def cost_ceiling(tables: Tables, terms: Terms) -> float:
     return _weigh(terms, max(longest_trip, UNSERVED_TRIP), rtt, 2 + other_faults + 3 * VIOLATION_STEP)
 
 
-@kernel
+@leaf
 def find_faults(tables: Tables, route: np.ndarray, terms: Terms) -> Faults:
     repeats = skips = ends = 0
     for index in range(1, len(route)):
@@ -99,7 +99,7 @@ def find_faults(tables: Tables, route: np.ndarray, terms: Terms) -> Faults:
     return Faults(max(terms.min_stops - len(route), len(route) - terms.max_stops, 0), repeats, skips, ends)
 
 
-@kernel
+@leaf
 def route_minutes(tables: Tables, route: np.ndarray) -> float:
     """One way. A hop with no street is timed by the quickest streets."""
     total = 0.0
@@ -110,7 +110,7 @@ def route_minutes(tables: Tables, route: np.ndarray) -> float:
     return total
 
 
-@kernel
+@leaf
 def _ride(trips: np.ndarray, demand: np.ndarray, transfer_minutes: float) -> tuple[float, float, float]:
     """Demand-weighted minutes of the served trips; the unserved share of the demand, and of its pairs."""
     minutes = unserved = pairs = unserved_pairs = 0.0
@@ -124,7 +124,7 @@ def _ride(trips: np.ndarray, demand: np.ndarray, transfer_minutes: float) -> tup
     return minutes, unserved, unserved_pairs / pairs
 
 
-@kernel
+@leaf
 def _weigh(terms: Terms, passenger: float, rtt: float, violation: float) -> float:
     operator = 2 * rtt / (terms.routes * terms.longest_drive)
     alpha, beta = max(terms.alpha, LEAST_WEIGHT), max(1 - terms.alpha, LEAST_WEIGHT)

@@ -26,12 +26,18 @@ class CityGenerator:
     streets: str = "mumford"
     """One of `PATTERNS`, or "mixed" for a pattern drawn per city."""
     side_km: float = 30.0
+    demand_skew: float = 0.0
+    """Makes some stops busier than others: the standard deviation of the log of a stop's weight."""
+    terminal_share: float = 1.0
+    """The chance that routes may end at a stop. They always may at a dead end."""
 
     def __post_init__(self) -> None:
         check_size(self.stops)
         require_choice("street pattern", self.streets, [*PATTERNS, "mixed"])
         if not 0 < self.side_km < math.inf:
             raise WaygymError(f"side_km must be above 0 and finite, not {self.side_km}")
+        if not (0 <= self.demand_skew <= 10 and 0 <= self.terminal_share <= 1):
+            raise WaygymError("demand_skew must be from 0 to 10, and terminal_share from 0 to 1")
 
     def __call__(self, rng: np.random.Generator) -> City:
         n = self.stops
@@ -41,7 +47,14 @@ class CityGenerator:
         minutes = np.where(joined | joined.T, _distances(xy) / KM_PER_MINUTE, np.inf)
         demand = rng.uniform(*DEMAND_RANGE, (n, n))
         _mirror(demand)
-        return City(minutes, demand, xy, name=f"generated ({pattern} streets)")
+        if self.demand_skew:
+            weights = rng.lognormal(0, self.demand_skew, n)
+            demand *= np.outer(weights, weights)
+        terminal = None
+        if self.terminal_share < 1:
+            terminal = (rng.random(n) < self.terminal_share) | (np.isfinite(minutes).sum(axis=1) == 1)
+            terminal[[0, -1]] = True
+        return City(minutes, demand, xy, terminal=terminal, name=f"generated ({pattern} streets)")
 
 
 def _mumford(n: int, rng: np.random.Generator) -> Layout:

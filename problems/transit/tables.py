@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel
+from ..kernels import kernel, leaf
 from .trips import NO_PATH, relax, to_ticks
 
 
@@ -46,13 +46,13 @@ def tabulate(minutes: np.ndarray, demand: np.ndarray, terminal: np.ndarray) -> T
     return tables
 
 
-@kernel
+@leaf
 def two_way(minutes: np.ndarray, a: int, b: int) -> float:
     """Buses run both ways, so a street counts as the mean of its two directions."""
     return (minutes[a, b] + minutes[b, a]) / 2
 
 
-@kernel
+@leaf
 def _list_neighbours(tables: Tables) -> None:
     minutes = tables.minutes
     for i in range(len(minutes)):
@@ -79,15 +79,16 @@ def _store_paths(tables: Tables) -> None:
             previous[i, j] = i
         ticks[i, i] = 0.0
     for via in range(n):
+        onward, onward_previous = ticks[via].copy(), previous[via].copy()
         for i in range(n):
             to_via = ticks[i, via]
-            if i == via or to_via >= NO_PATH:
+            if to_via >= NO_PATH:
                 continue
             for j in range(n):
-                through, known = to_via + ticks[via, j], ticks[i, j]
-                before, before_through = previous[i, j], previous[via, j]
+                through, known = to_via + onward[j], ticks[i, j]
+                before, before_through = previous[i, j], onward_previous[j]
                 previous[i, j] = before_through if through < known else before
-                ticks[i, j] = through if through < known else known
+                ticks[i, j] = min(through, known)
 
 
 @kernel

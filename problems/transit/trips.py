@@ -8,7 +8,7 @@ numbers in float64, which every CPU can vectorise.
 
 import numpy as np
 
-from ..kernels import kernel
+from ..kernels import kernel, leaf
 
 LEG_ROOM = 2**14
 MICROSECONDS_PER_MINUTE = 60e6
@@ -16,24 +16,24 @@ MINUTES_PER_TICK = 1 / (MICROSECONDS_PER_MINUTE * LEG_ROOM)
 NO_PATH = 1e30
 
 
-@kernel
+@leaf
 def to_ticks(minutes: float) -> float:
     return np.rint(minutes * MICROSECONDS_PER_MINUTE) * LEG_ROOM
 
 
-@kernel
+@leaf
 def trip_minutes(trip: float, transfer_minutes: float) -> float:
     return trip * MINUTES_PER_TICK - transfer_minutes
 
 
-@kernel
+@leaf
 def clear_trips(trips: np.ndarray) -> None:
     for i in range(len(trips)):
         for j in range(len(trips)):
             trips[i, j] = 0.0 if i == j else NO_PATH
 
 
-@kernel
+@leaf
 def add_rides(trips: np.ndarray, route: np.ndarray, minutes: np.ndarray, transfer_minutes: float) -> None:
     """Offer one leg, each way, between every two stops of the route. `relax` then finds the transfers."""
     boarding = to_ticks(transfer_minutes) + 1
@@ -51,18 +51,15 @@ def add_rides(trips: np.ndarray, route: np.ndarray, minutes: np.ndarray, transfe
 @kernel
 def relax(matrix: np.ndarray, via: int) -> None:
     """One round of Floyd-Warshall: let every pair go by way of `via`."""
-    onward = matrix[via]
+    onward = matrix[via].copy()  # A view could overlap the row being written, and LLVM would not vectorise.
     for i in range(len(matrix)):
-        row = matrix[i]
-        to_via = row[via]
-        if i == via or to_via >= NO_PATH:
-            continue
-        for j in range(len(row)):
-            through, known = to_via + onward[j], row[j]
-            row[j] = through if through < known else known
+        to_via = matrix[i, via]
+        if to_via < NO_PATH:
+            for j in range(len(matrix)):
+                matrix[i, j] = min(matrix[i, j], to_via + onward[j])
 
 
-@kernel
+@leaf
 def transfer_percentages(trips: np.ndarray, demand: np.ndarray) -> tuple[float, float, float, float]:
     """The demand that makes no transfer, one, two, and more or has no path."""
     d0 = d1 = d2 = dun = 0.0
