@@ -5,7 +5,8 @@ from the choice's features and the embeddings of the nodes that it names.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -72,6 +73,16 @@ def upload(groups: Sequence[Sequence[np.ndarray]], device: torch.device) -> list
         piece.view(getattr(torch, group[0].dtype.name)).view(-1, *group[0].shape[1:])
         for piece, group in zip(pieces, groups, strict=True)
     ]
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def choose_device(name: str) -> torch.device:

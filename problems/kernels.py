@@ -30,7 +30,7 @@ def pasted(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always")(function))
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def _compile(function: Function, **options: Any) -> Function:
     # numba notices edits to the kernel's own file only. It names cache files after the function,
     # so a checksum in that name makes an edit to a callee's file count too.
     function.__qualname__ += f"_{_source_checksum(function.__module__):08x}"

@@ -14,16 +14,22 @@ Solution = TypeVar("Solution")
 
 @dataclass(frozen=True)
 class Budget:
-    """How long a solver may search. It stops at the first limit reached; with none, it does its default."""
+    """What a solver may use. It stops at the first limit reached; with neither, it does its default."""
 
     seconds: float | None = None
     iterations: int | None = None
+    threads: int = 1
 
     def __post_init__(self) -> None:
+        require_count("threads", self.threads)
         if self.seconds is not None and not 0 < self.seconds < math.inf:
             raise WaygymError(f"seconds must be above 0 and finite, not {self.seconds}")
         if self.iterations is not None:
             require_count("iterations", self.iterations)
+
+    @property
+    def limited(self) -> bool:
+        return self.seconds is not None or self.iterations is not None
 
     def start_clock(self) -> Callable[[], bool]:
         """A function that says whether the time is up."""

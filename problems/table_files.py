@@ -60,7 +60,7 @@ def read_table(path: Path, columns: Sequence[str]) -> Table:
         raise WaygymError(f"{path}: {str(error).rpartition('error: ')[2].strip()}") from None
     cells = pd.DataFrame({column: cells[column].str.strip() for column in cells})
     cells.index += header_line
-    headings = [heading.lower() for heading in cells.iloc[0]]
+    headings = [_heading(cell) for cell in cells.iloc[0]]
     for heading in filter(None, headings):
         if headings.count(heading) > 1:
             raise WaygymError(f"{path}, line {header_line}: two columns are called {heading!r}")
@@ -72,6 +72,10 @@ def _find_header(path: Path, text: str, columns: Sequence[str]) -> tuple[int, st
     """The number of the line that names the columns, and the separator between them."""
     for number, line in enumerate(StringIO(text), start=1):
         for separator in ",;\t|":
-            if {cell.strip(' \t\n"').lower() for cell in line.split(separator)}.issuperset(columns):
+            if set(map(_heading, line.split(separator))).issuperset(columns):
                 return number, separator
     raise WaygymError(f"{path} needs a header with the columns {', '.join(columns)}")
+
+
+def _heading(cell: str) -> str:
+    return cell.strip(' \t\n"').lower().replace(" ", "_")

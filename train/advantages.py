@@ -38,7 +38,11 @@ class ValueBaseline(Baseline):
     def __init__(self, context_size: int, hidden: int = 64) -> None:
         super().__init__()
         self.value = nn.Sequential(
-            nn.Linear(context_size, hidden), nn.ReLU(), nn.Linear(hidden, hidden), nn.ReLU(), nn.Linear(hidden, 1)
+            nn.Linear(context_size, hidden),
+            nn.ReLU(),
+            nn.Linear(hidden, hidden),
+            nn.ReLU(),
+            nn.Linear(hidden, 1),
         )
 
     def forward(self, rollout: Rollout, context: Tensor) -> tuple[Tensor, Tensor]:

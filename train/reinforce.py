@@ -5,14 +5,14 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import torch
 from tqdm import tqdm
 
 from ..agents.checkpoints import describe
-from ..agents.policy import Policy, choose_device, upload
+from ..agents.policy import Policy, choose_device, torch_threads, upload
 from ..agents.rollout import Rollout, roll_out
 from ..envs.dynamics import Batch, Dynamics
 from ..problems.errors import WaygymError
@@ -28,6 +28,8 @@ DRAWS = 8  # Per decision: the one played, and the rest for the gradient of the 
 
 class Task(Protocol):
     """What to learn. It is a dataclass of plain values, which the run stores."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
 
     def new_policy(self) -> Policy: ...
 
@@ -57,35 +59,42 @@ def train(
     show_progress: bool = True,
 ) -> Trained:
     """Train a policy into the folder `out`. `baseline` builds one of your own in place of the settings'."""
-    settings = settings or TrainSettings()
-    threads = threads or torch.get_num_threads()
-    learner = Learner(task, settings, choose_device(device), threads, baseline)
-    held_out = task.validation()
-    run = Run(out, {"task": asdict(task), "training": asdict(settings)}, resume)  # pyright: ignore[reportArgumentType]
+    settings, threads = settings or TrainSettings(), threads or torch.get_num_threads()
+    with torch_threads(threads):
+        learner = Learner(task, settings, choose_device(device), threads, baseline)
+        run = Run(out, {"task": asdict(task), "training": asdict(settings)}, resume)
+        try:
+            _learn(learner, run, show_progress)
+        except FloatingPointError as error:
+            remedy = f"{out} keeps the last good checkpoint; try a lower learning rate"
+            raise WaygymError(f"{error}. {remedy}") from error
+    learner.policy.load_state_dict(run.best["weights"])
+    return Trained(learner.policy, run.progress)
+
+
+def _learn(learner: "Learner", run: Run, show_progress: bool) -> None:
+    settings, progress, costs = learner.settings, run.progress, []
     if run.saved:
         learner.restore(run.saved)
     else:
-        run.record(learner.snapshot(), learner.validate(held_out))
+        run.record(learner.snapshot(), learner.validate())
     learner.warm_up()
-
-    progress, costs = run.progress, []
-    with tqdm(initial=progress.episodes, total=settings.episodes, unit=" episodes", disable=not show_progress) as bar:
+    bar = tqdm(
+        initial=progress.episodes, total=settings.episodes, unit=" episodes", disable=not show_progress
+    )
+    with bar:
         while progress.episodes < settings.episodes:
             began = time.perf_counter()
-            try:
-                returns = learner.update(progress.episodes)
-            except FloatingPointError as error:
-                raise WaygymError(f"{error}; {out} keeps the last good checkpoint. Lower the learning rate") from error
+            returns = learner.update(progress.episodes)
             progress.seconds += time.perf_counter() - began
             progress.episodes += len(returns)
             costs.append(-returns.mean())
             bar.update(len(returns))
-            if progress.episodes % settings.validate_every < len(returns) or progress.episodes >= settings.episodes:
-                run.record(learner.snapshot(), learner.validate(held_out), float(np.mean(costs)))
+            validation_is_due = progress.episodes % settings.validate_every < len(returns)
+            if validation_is_due or progress.episodes >= settings.episodes:
+                run.record(learner.snapshot(), learner.validate(), float(np.mean(costs)))
                 bar.set_postfix(validation_cost=progress.history[-1]["validation_cost"])
                 costs.clear()
-    learner.policy.load_state_dict(run.best["weights"])
-    return Trained(learner.policy, progress)
 
 
 class Learner:
@@ -100,6 +109,7 @@ class Learner:
         baseline: Callable[[Policy], Baseline] | None = None,
     ) -> None:
         self.task, self.settings, self.threads = task, settings, threads
+        self.held_out = task.validation()
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(settings.seed)
             self.policy = task.new_policy().to(device)
@@ -141,12 +151,14 @@ class Learner:
         logits = logits.view(len(nodes), -1)
         advantage, baseline_loss = self.baseline(rollout, features[:, 0, : policy.context_size])
         log_probability, entropy = logits[:, 0] - logits[:, 1:].mean(dim=1), -logits.var(dim=1) / 2
-        gain = (advantage * log_probability + self.settings.entropy * entropy).sum() / rollout.rewards.shape[1]
+        gain = (advantage * log_probability + self.settings.entropy * entropy).sum() / rollout.rewards.shape[
+            1
+        ]
         return baseline_loss - gain
 
-    def validate(self, held_out: list[Instances]) -> float:
+    def validate(self) -> float:
         """The greedy policy's mean cost, which is minus its return."""
-        rollouts = [roll_out(self.policy, Batch.of(*group, self.threads)) for group in held_out]
+        rollouts = [roll_out(self.policy, Batch.of(*group, self.threads)) for group in self.held_out]
         return -float(np.concatenate([rollout.rewards.sum(axis=0) for rollout in rollouts]).mean())
 
     def warm_up(self) -> None:

@@ -27,7 +27,9 @@ class Progress:
 
 
 class Run:
-    def __init__(self, folder: str | os.PathLike[str], config: dict[str, dict[str, Any]], resume: bool) -> None:
+    def __init__(
+        self, folder: str | os.PathLike[str], config: dict[str, dict[str, Any]], resume: bool
+    ) -> None:
         # The round trip leaves only plain values, which a checkpoint can hold and a later run can compare.
         self.folder, self.config = Path(folder), json.loads(json.dumps(config, default=_plain))
         self.saved = read_run(folder) if resume else {}
@@ -35,22 +37,32 @@ class Run:
         self.best: dict[str, Any] = self.saved.get("best", {})
         if resume:
             self._refuse_changes(self.saved["config"])
+            self._publish()
         elif any((self.folder / name).exists() for name in (LAST, BEST, SUMMARY)):
             raise WaygymError(f"{folder} already holds a run; resume it (--resume) or choose another folder")
         self.folder.mkdir(parents=True, exist_ok=True)
 
-    def record(self, snapshot: dict[str, Any], validation_cost: float, training_cost: float | None = None) -> None:
+    def record(
+        self, snapshot: dict[str, Any], validation_cost: float, training_cost: float | None = None
+    ) -> None:
         progress = self.progress
         costs = {"training_cost": training_cost, "validation_cost": validation_cost}
         progress.history.append({"episodes": progress.episodes, "seconds": progress.seconds, **costs})
         if progress.best is progress.history[-1]:
             self.best = snapshot["policy"]
-        summary = {"config": self.config, "progress": asdict(progress)}
-        # Resuming reads only the last of these, so a kill between the writes does no harm.
-        write_checkpoint(self.folder / LAST, **summary, **snapshot, best=self.best)
-        write_checkpoint(self.folder / BEST, config=self.config, validation=progress.best, policy=self.best)
+        write_checkpoint(self.folder / LAST, **self._summary(), **snapshot, best=self.best)
+        self._publish()
+
+    def _publish(self) -> None:
+        """These files follow from `last.pt`, so resuming mends a kill between the writes."""
+        write_checkpoint(
+            self.folder / BEST, config=self.config, validation=self.progress.best, policy=self.best
+        )
         with replacing(self.folder / SUMMARY) as file:
-            file.write(json.dumps({"waygym_format": FORMAT, **summary}, indent=2).encode())
+            file.write(json.dumps({"waygym_format": FORMAT, **self._summary()}, indent=2).encode())
+
+    def _summary(self) -> dict[str, Any]:
+        return {"config": self.config, "progress": asdict(self.progress)}
 
     def _refuse_changes(self, saved: dict[str, dict[str, Any]]) -> None:
         for section, settings in self.config.items():

@@ -27,7 +27,13 @@ class TrainSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name, least in {"episodes": 1, "batch_size": 1, "rollouts": 2, "validate_every": 1, "seed": 0}.items():
+        for name, least in {
+            "episodes": 1,
+            "batch_size": 1,
+            "rollouts": 2,
+            "validate_every": 1,
+            "seed": 0,
+        }.items():
             require_count(name, getattr(self, name), least)
         require_choice("baseline", self.baseline, BASELINES)
         if self.baseline == "shared" and self.batch_size % self.rollouts:

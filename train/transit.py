@@ -76,4 +76,6 @@ class TransitTask:
 
     def _dynamics(self, data: Any, **settings: Any) -> TransitDynamics:
         alpha, transfer_minutes = ALPHAS[self.objective], self.transfer_minutes
-        return TransitDynamics(data, alpha=alpha, transfer_minutes=transfer_minutes, look_ahead=True, **settings)
+        return TransitDynamics(
+            data, alpha=alpha, transfer_minutes=transfer_minutes, look_ahead=True, **settings
+        )

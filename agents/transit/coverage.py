@@ -39,7 +39,9 @@ def find_frontier(episode: Episode, survey: Survey) -> Frontier:
             fresh_neighbours[stop] += fresh[neighbour]
             on_tree = survey.street[stop, neighbour] <= survey.bottleneck[stop, neighbour]
             tree_streets[stop] += on_tree and part[stop] != part[neighbour]
-    return Frontier(fresh, fresh_neighbours, tree_streets, hops_to_another_part(tables, part, current_route(episode)))
+    return Frontier(
+        fresh, fresh_neighbours, tree_streets, hops_to_another_part(tables, part, current_route(episode))
+    )
 
 
 @kernel
@@ -58,7 +60,9 @@ def describe_coverage(
         if length:
             joined = joins_a_part(episode.part, other, path, length)
             joins[length] = joins[length - 1] + joined
-            saved[length] = saved[length - 1] + (survey.bottleneck[line.stops[last - 1], far] if joined else 0)
+            saved[length] = saved[length - 1] + (
+                survey.bottleneck[line.stops[last - 1], far] if joined else 0
+            )
             lonely[length] = lonely[length - 1] + frontier.fresh[far] / (1 + frontier.fresh_neighbours[far])
         streets = max(last - max(len(route) - 1, 0), 1)
         added = np.float64(line.clock[last] - line.clock[max(len(route) - 1, 0)])
@@ -71,7 +75,9 @@ def describe_coverage(
             covering = cheap
             if tally.parts > 1:
                 prize = FRESH_STOP_PRIZE
-                covering, found = _finish(tables, survey, frontier, stops, tally.min_stops, prize, seen_by, 2 * index + 1)
+                covering, found = _finish(
+                    tables, survey, frontier, stops, tally.min_stops, prize, seen_by, 2 * index + 1
+                )
         covering -= FRESH_STOP_PRIZE * (joins[length] + found)
         costs = (added / streets, waste / streets, waste / 2, (added + cheap) / 2, (added + covering) / 2)
         write(out[index], 0, costs)

@@ -47,6 +47,6 @@ def _place(line: Line, street: np.ndarray, position: int, stop: int) -> None:
 
 
 @leaf
-def write(row: np.ndarray, first: int, values: tuple[float, ...]) -> None:
+def write(row: np.ndarray, first: int, values: tuple[Any, ...]) -> None:
     for column in range(len(values)):
         row[first + column] = values[column]

@@ -1,5 +1,6 @@
 """The transit policy: graph attention over the streets, then an extend head and a halt head."""
 
+import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,6 +56,7 @@ class TransitPolicy(Policy):
             for layer in (self.as_route_ends, self.extend_head, self.halt_head):
                 layer.weight *= 0.1
                 layer.bias.zero_()
+            self.halt_head.bias += math.log(10) / LOGIT_SCALE  # One halt competes with many extensions.
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "TransitPolicy":
@@ -81,5 +83,7 @@ class TransitPolicy(Policy):
     def forward(self, embeddings: Tensor, nodes: Tensor, features: Tensor) -> Tensor:
         ends = embedding_bag(nodes, embeddings, mode="sum")
         hidden = self.trunk(ends.addmm(features, self.read_choice.weight.T).relu_()).relu_()
-        logits = torch.where(features[:, HALTS] > 0, self.halt_head(hidden)[:, 0], self.extend_head(hidden)[:, 0])
+        logits = torch.where(
+            features[:, HALTS] > 0, self.halt_head(hidden)[:, 0], self.extend_head(hidden)[:, 0]
+        )
         return LOGIT_SCALE * logits

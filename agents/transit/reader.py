@@ -1,4 +1,4 @@
-"""The policy's inputs. A choice's features are: the state's, its own shape's, its coverage and its savings."""
+"""The policy's inputs. A choice's features describe the state, its shape, its coverage and its savings."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ FEATURES = RIDERS_START + RIDER_FEATURES
 
 
 class TransitReader:
-    """Offers the legal paths of at most `reach` stops, or `opening_reach` for an empty route, and the halt."""
+    """Offers the halt and the legal paths of at most `reach` stops (`opening_reach` for an empty route)."""
 
     def __init__(self, batch: Batch[State], opening_reach: int, reach: int) -> None:
         self.state, self.reaches = batch.state, (opening_reach, reach)
@@ -40,7 +40,9 @@ class TransitReader:
 
     def choices(self, first: int, last: int) -> Choices:
         episodes, done = self.state.episodes, self.state.done
-        return Choices(*_choices(episodes, done, self.surveys, self.units, self.city_of, self.reaches, first, last))
+        return Choices(
+            *_choices(episodes, done, self.surveys, self.units, self.city_of, self.reaches, first, last)
+        )
 
 
 @kernel
@@ -76,7 +78,9 @@ def _choices(
             nodes[index, 0] = 2 * (city * n + move.far)
             nodes[index, 1] = 2 * (city * n + other_end(route, move)) + 1
         if end - start > 1:
-            _describe(episode, survey_at(surveys, city), units[city], moves[start:end], features[start:end])
+            _describe(
+                episode, survey_at(surveys, city), float(units[city]), moves[start:end], features[start:end]
+            )
     return counts, actions, nodes, features
 
 
@@ -137,7 +141,8 @@ def _context(episode: Episode, unit: float, delay: float) -> tuple[float, ...]:
         min(tally.max_stops, 40) / 20,
         min(tally.transfer_minutes / unit, 4.0),
         min(tally.longest_drive / unit, 20.0) / 10,
-        min(np.sqrt(left) * tally.max_stops / n, 4.0) / 2,  # How much of the city the rest can serve directly.
+        min(np.sqrt(left) * tally.max_stops / n, 4.0)
+        / 2,  # How much of the city the rest can serve directly.
         (tally.parts - 1) / (n - 1),
         min((tally.parts - 1) / left, 8.0) / 4,
         min((tally.parts - 1) / (left * (tally.min_stops - 1)), 2.0),

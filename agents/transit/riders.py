@@ -44,7 +44,7 @@ def describe_savings(
 ) -> None:
     route, size = current_route(episode), episode.network.stops.shape[1]
     transfer = np.float32(episode.tally.transfer_minutes / unit)
-    one_transfer = np.float32(slack(transfer))
+    one_transfer = np.float32(slack(episode.tally.transfer_minutes / unit))
     line = new_line(size)
     aboard, riding = np.zeros((size, len(expected)), np.float32), np.empty(len(expected), np.float32)
     sums = np.zeros((size + 1, 4), np.float32)
@@ -69,7 +69,13 @@ def describe_savings(
 
 @leaf
 def _ride_back(
-    line: Line, position: int, aboard: np.ndarray, riding: np.ndarray, survey: Survey, expected: np.ndarray, transfer: np.float32
+    line: Line,
+    position: int,
+    aboard: np.ndarray,
+    riding: np.ndarray,
+    survey: Survey,
+    expected: np.ndarray,
+    transfer: np.float32,
 ) -> np.float32:
     """The saving for trips that board at this stop and ride back along the line, perhaps to a transfer.
 
@@ -112,7 +118,10 @@ def _ride_out(
         margin = min(saving, survey.drive[origin, stop] + one_transfer - ride)
         sure += survey.demand[origin, stop] * max(margin, ZERO)
         before = line.stops[position - 1]
-        change_before, change_here = line.clock[position - 1] - line.clock[boarded] + transfer, ride + transfer
+        change_before, change_here = (
+            line.clock[position - 1] - line.clock[boarded] + transfer,
+            ride + transfer,
+        )
         for target in range(len(expected)):
             riders, known = survey.demand[origin, target], expected[origin, target]
             best = min(known, change_before + expected[before, target])

@@ -60,7 +60,9 @@ class TransitDynamics:
         start: NetworkLike = (),
     ) -> None:
         require_choice("reward", reward, ["final", "step"])
-        generated = {key: value for key, value in [("stops", stops), ("streets", streets)] if value is not None}
+        generated = {
+            key: value for key, value in [("stops", stops), ("streets", streets)] if value is not None
+        }
         if data is None:
             data = CityGenerator(**generated)
         elif generated:
@@ -88,7 +90,9 @@ class TransitDynamics:
             require_choice("reset option", key, ["alpha", "start"])
         city, (low, high) = self._city(rng), self.alpha_range
         if len(city) != len(self._example):
-            raise WaygymError(f"data made cities of {len(self._example)} and {len(city)} stops; keep one size")
+            raise WaygymError(
+                f"data made cities of {len(self._example)} and {len(city)} stops; keep one size"
+            )
         alpha = options.get("alpha", low if low == high else rng.uniform(low, high))
         start = _frozen(options["start"]) if "start" in options else self.start_routes
         return Scenario(Problem(city, self.limits, alpha, self.transfer_minutes), start)
@@ -116,7 +120,7 @@ class TransitDynamics:
         for batched, table in zip(episodes.tables, problem.city.tables, strict=True):
             batched[row] = table
         settings = (*problem.terms, self.look_ahead, self.step_rewards)
-        episodes.tally[row] = settings + (0,) * (len(TALLY) - len(settings))
+        episodes.tally[row] = settings + (0,) * (len(TALLY.names or ()) - len(settings))
         episodes.network.lengths[row] = 0
         if scenario.start:
             stops, lengths = scenario.packed_start

@@ -61,7 +61,12 @@ class TransitDesignEnv(SingleEnv):
     """
 
     def __init__(
-        self, data: Any = None, *, on_invalid: str = "terminate", render_mode: str | None = None, **settings: Any
+        self,
+        data: Any = None,
+        *,
+        on_invalid: str = "terminate",
+        render_mode: str | None = None,
+        **settings: Any,
     ) -> None:
         super().__init__(TransitDynamics(data, **settings), on_invalid, render_mode)
 

@@ -96,7 +96,7 @@ def _run_buses(episode: Episode, route: np.ndarray) -> None:
     part = episode.part
     add_rides(episode.trips, route, episode.tables.minutes, episode.tally.transfer_minutes)
     for stop in route:
-        relax(episode.trips, np.int64(stop))
+        relax(episode.trips, stop)
         joined, into = part[stop], part[route[0]]
         if joined != into:
             episode.tally.parts -= 1

@@ -3,6 +3,7 @@
 from .city import City, Limits, Network
 from .generators import CityGenerator
 from .loading import load_city, load_problem
+from .network_files import read_network
 from .problem import OBJECTIVES, Problem
 from .scoring import Score, score
 
@@ -16,5 +17,6 @@ __all__ = [
     "Score",
     "load_city",
     "load_problem",
+    "read_network",
     "score",
 ]

@@ -17,6 +17,7 @@ NetworkLike = Iterable[Sequence[StopId]]
 
 MOST_STOPS = 10_000
 MOST_ROUTES = 10_000
+MOST_MINUTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,8 @@ class City:
             raise WaygymError(f"{self.name}: ids must be {len(self.minutes)} different names")
         self._require(self.minutes > 0, "the time from stop {} to stop {} must be above 0 (inf: no street)")
         street = self.minutes < np.inf
+        too_long = f"the time from stop {{}} to stop {{}} is past the limit of {MOST_MINUTES:,} minutes"
+        self._require((self.minutes <= MOST_MINUTES) == street, too_long)
         self._require(street <= street.T, "the street from stop {} to stop {} has no way back")
         usable = (self.demand >= 0) & (self.demand < np.inf)
         self._require(usable, "the demand from stop {} to stop {} must be finite and not negative")

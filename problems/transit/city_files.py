@@ -21,9 +21,11 @@ def read_city(data: str | os.PathLike[str], time_unit: str = "minutes") -> City:
     if dataset and time_unit != "minutes":
         raise WaygymError(f"the times of {dataset.name} are in minutes, not {time_unit}")
     nodes = read_table(_find_table(folder, "nodes"), ["id", "lat", "lon"])
+    if len(nodes) < 2:
+        raise WaygymError(f"{nodes.path} must list at least two stops")
     check_size(len(nodes))
     ids = pd.Index(nodes.text("id"))
-    nodes.require(ids != "", "id", "is empty")
+    nodes.require(nodes.text("id") != "", "id", "is empty")
     nodes.require(~ids.duplicated(), "id", "stands on an earlier line too")
 
     links = read_table(_find_table(folder, "links"), ["from", "to", "travel_time"])

@@ -1,10 +1,10 @@
 """A design task: a city, the limits on its network, and what counts as cheap."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from ..errors import WaygymError
-from .city import City, Limits
+from .city import MOST_MINUTES, City, Limits
 from .cost import Terms
 
 OBJECTIVES = {"passenger": 1.0, "operator": 0.0}
@@ -23,8 +23,24 @@ class Problem:
     def __post_init__(self) -> None:
         if not 0 <= self.alpha <= 1:
             raise WaygymError(f"alpha must be from 0 to 1, not {self.alpha}")
-        if not 0 <= self.transfer_minutes < math.inf:
-            raise WaygymError(f"transfer_minutes must be finite and 0 or more, not {self.transfer_minutes}")
+        if not 0 <= self.transfer_minutes <= MOST_MINUTES:
+            raise WaygymError(
+                f"transfer_minutes must be from 0 to {MOST_MINUTES:,}, not {self.transfer_minutes}"
+            )
+
+    @property
+    def objective(self) -> str:
+        named = (name for name, alpha in OBJECTIVES.items() if alpha == self.alpha)
+        return next(named, f"alpha {self.alpha:g}")
+
+    def as_dict(self) -> dict[str, Any]:
+        """What a result should record of its problem."""
+        return {
+            "data": self.city.name,
+            "objective": self.objective,
+            "limits": asdict(self.limits),
+            "transfer_minutes": self.transfer_minutes,
+        }
 
     @property
     def terms(self) -> Terms:

@@ -6,6 +6,8 @@ finds the quickest trip and, among equally quick ones, that with the fewest tran
 numbers in float64, which every CPU can vectorise.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..kernels import kernel, leaf
@@ -17,7 +19,7 @@ NO_PATH = 1e30
 
 
 @leaf
-def to_ticks(minutes: float) -> float:
+def to_ticks(minutes: Any) -> float:
     return np.rint(minutes * MICROSECONDS_PER_MINUTE) * LEG_ROOM
 
 

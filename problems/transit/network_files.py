@@ -1,0 +1,67 @@
+"""Networks on disk: the literature's `1-2-3` lines, and waygym's JSON."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from ..errors import WaygymError
+from ..files import read_text, replacing
+from .city import City, Network
+
+FORMAT = 1
+
+
+def read_network(path: str | os.PathLike[str], city: City) -> Network:
+    """From JSON with a list of `routes`, or from text with one route a line, below any title lines."""
+    path = Path(path)
+    text = read_text(path)
+    routes = _json_routes(path, text) if text.lstrip().startswith("{") else _text_routes(path, text, city)
+    if not routes:
+        raise WaygymError(f"{path} holds no routes; write one a line, as stop ids joined by '-'")
+    positions = []
+    for place, route in routes.items():
+        try:
+            positions.append(city.positions(route))
+        except WaygymError as error:
+            raise WaygymError(f"{path}, {place}: {error}") from None
+    return city.named(positions)
+
+
+def as_text(network: Network) -> str:
+    return "".join("-".join(map(str, route)) + "\n" for route in network)
+
+
+def write_solution(path: Path, solution: dict[str, Any]) -> None:
+    """`solution` holds `routes` and whatever else is worth keeping."""
+    with replacing(path) as file:
+        file.write(json.dumps({"waygym_format": FORMAT, **solution}, ensure_ascii=False).encode() + b"\n")
+
+
+def _json_routes(path: Path, text: str) -> dict[str, list[Any]]:
+    try:
+        contents = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise WaygymError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from None
+    if contents.get("waygym_format", FORMAT) != FORMAT:
+        raise WaygymError(f"{path} has format {contents['waygym_format']!r}, not {FORMAT}; upgrade waygym")
+    routes = contents.get("routes")
+    if not isinstance(routes, list) or not all(isinstance(route, list) for route in routes):
+        raise WaygymError(f'{path} needs "routes": a list of lists of stop ids')
+    return {f"route {number}": route for number, route in enumerate(routes, start=1)}
+
+
+def _text_routes(path: Path, text: str, city: City) -> dict[str, list[Any]]:
+    ids, routes = {str(stop) for stop in city.ids}, {}
+    for number, line in enumerate(text.splitlines(), start=1):
+        stops = [stop.strip() for stop in line.split("-")]
+        if stops == [""] or stops[0].startswith("#"):
+            continue
+        if len(stops) > 1 and (stops[0] in ids or stops[-1] in ids or all(map(str.isdecimal, stops))):
+            routes[f"line {number}"] = stops
+        elif routes:
+            raise WaygymError(
+                f"{path}, line {number}: {line.strip()!r} is not a route of {city.name}. "
+                "A file holds one network, as stop ids joined by '-'"
+            )
+    return routes

@@ -1,0 +1,86 @@
+"""The transit lines of `waygym bench`. Each uses one core unless it says otherwise."""
+
+import warnings
+from collections.abc import Iterator
+from tempfile import TemporaryDirectory
+
+import gymnasium as gym
+import numpy as np
+import torch
+from scipy.sparse.csgraph import floyd_warshall
+
+from ...problems.errors import WaygymError
+from ...problems.transit import OBJECTIVES, City, CityGenerator, Limits, Network, Problem, load_city, score
+from ...train.reinforce import train
+from ...train.settings import TrainSettings
+from ...train.transit import TransitTask
+from ..methods import solver
+from ..timing import Measure, median_seconds, seconds_to_first_step, steps_per_second
+
+ENV = "TransitDesign-v0"
+
+
+def measures(seconds: float, threads: int) -> Iterator[Measure]:
+    """`seconds` is about the time spent on each line, and `threads` is for training."""
+    yield Measure("new process to first step", seconds_to_first_step(ENV), "s")
+    yield Measure("gym.make, 20 stops", steps_per_second(gym.make(ENV), 4000, seconds), "steps/s")
+    native, sync = (
+        steps_per_second(gym.make_vec(ENV, 256, mode), 100, seconds)
+        for mode in ("vector_entry_point", "sync")
+    )
+    yield Measure("make_vec of 256, 20 stops", native, "steps/s", "Gymnasium's SyncVectorEnv", sync)
+
+    city = large_city()
+    assert city.limits
+    yield Measure(
+        f"gym.make, {city.name}", steps_per_second(gym.make(ENV, data=city), 1000, seconds), "steps/s"
+    )
+    for objective, alpha in OBJECTIVES.items():
+        yield _rollout(f"greedy {objective} rollout, {city.name}", Problem(city, city.limits, alpha), seconds)
+    yield _scoring(Problem(city, city.limits), seconds)
+
+    for device in ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]:
+        batch_size = 32 if device == "cpu" else 1024
+        settings = TrainSettings(episodes=batch_size * max(round(20 * seconds), 2), batch_size=batch_size)
+        with TemporaryDirectory() as run:
+            progress = train(
+                TransitTask(), run, settings, device=device, threads=threads, show_progress=False
+            ).progress
+        yield Measure(
+            f"training, 20 stops, {device}, {threads} threads",
+            progress.episodes / progress.seconds,
+            "episodes/s",
+        )
+
+
+def large_city() -> City:
+    """Mumford3, or where it cannot be had a generated city of its size, under another name."""
+    try:
+        return load_city("mumford3")
+    except WaygymError as error:
+        warnings.warn(f"timing a generated city in place of mumford3: {error}", stacklevel=2)
+    city = CityGenerator(127, side_km=40)(np.random.default_rng(0))
+    return City(city.minutes, city.demand, city.xy, name="127 generated stops", limits=Limits(60, 12, 25))
+
+
+def _rollout(name: str, problem: Problem, seconds: float) -> Measure:
+    planner = solver("transit", "lp")
+    return Measure(name, median_seconds(lambda: planner(problem), seconds), "s")
+
+
+def _scoring(problem: Problem, seconds: float) -> Measure:
+    network = solver("transit", "lp")(problem).solution
+    assert np.isclose(score(problem, network).att, _att_by_scipy(problem, network))
+    ours = 1 / median_seconds(lambda: score(problem, network), seconds)
+    peer = 1 / median_seconds(lambda: _att_by_scipy(problem, network), seconds)
+    return Measure(f"score, {problem.city.name}", ours, "networks/s", "NumPy and SciPy, ATT only", peer)
+
+
+def _att_by_scipy(problem: Problem, network: Network) -> float:
+    city, penalty = problem.city, problem.transfer_minutes
+    legs = np.full_like(city.minutes, np.inf)
+    for route in map(city.positions, network):
+        clock = np.concatenate([[0], city.minutes[route[:-1], route[1:]].cumsum()])
+        pairs = np.ix_(route, route)
+        legs[pairs] = np.minimum(legs[pairs], np.abs(clock - clock[:, None]) + penalty)
+    return float((floyd_warshall(legs) * city.tables.demand).sum() - penalty)

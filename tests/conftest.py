@@ -1,0 +1,39 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from waygym.cli.main import main
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of benchmark files, which the project may not hold itself."""
+    folder = Path(os.environ.get("WAYGYM_DATA", "unset"))
+    if not (folder / "checks").is_dir():
+        pytest.skip("needs the benchmark files and their checks/ folder under WAYGYM_DATA")
+    return folder
+
+
+@pytest.fixture
+def waygym(capsys):
+    """Runs the command in this process, and returns its exit code, its output and its errors."""
+
+    def run(*args):
+        code = main([str(arg) for arg in args])
+        return code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def town(tmp_path):
+    """A folder with a ring of five stops, A to E, and a chord from B to D."""
+    folder = tmp_path / "town"
+    folder.mkdir()
+    (folder / "nodes.csv").write_text("id,lat,lon,terminal\nA,0,0,1\nB,0,1,1\nC,1,2,0\nD,2,1,1\nE,2,0,1\n")
+    streets = [("A", "B", 2), ("B", "C", 3.5), ("C", "D", 4), ("D", "E", 1), ("E", "A", 6), ("B", "D", 5)]
+    links = "".join(f"{a},{b},{time}\n{b},{a},{time}\n" for a, b, time in streets)
+    (folder / "links.csv").write_text("from,to,travel_time\n" + links)
+    (folder / "demand.csv").write_text("from,to,demand\nA,C,10\nC,E,30\nE,B,20\n")
+    return folder
