@@ -16,12 +16,14 @@ SEARCH_STEPS_PER_STOP = 100  # Finishing a route is a longest-path problem, so t
 
 @leaf
 def parts_due(parts: int, routes_left: int) -> int:
-    """Each route must make its even share of the joins still needed.
+    """Each route must make its share of the joins still needed.
 
-    This rules out no feasible network, only orders of building it: the routes still to come make all those
-    joins between them, so one of them alone makes at least the share.
+    The last stops to be joined are scattered, and a route can only be counted on to reach one of them.
+    So the shares leave just one join each to the last third of the routes.
     """
-    return parts - (parts - 1 + routes_left - 1) // routes_left
+    joins, late = parts - 1, (routes_left + 1) // 3
+    early = routes_left - late
+    return parts - max((joins - late + early - 1) // early, min(joins, 1))
 
 
 @kernel
@@ -48,10 +50,10 @@ def keep_finishable(episode: Episode, route: np.ndarray, moves: np.ndarray) -> i
 
 @kernel
 def keep_on_pace(episode: Episode, route: np.ndarray, moves: np.ndarray) -> int:
-    """Keep the moves after which the route has room for the joins that are due from it."""
+    """Keep the moves after which the route has room for the joins that are due, or else for the most."""
     tally, part = episode.tally, episode.part
     gaps = hops_to_another_part(episode.tables, part, route)
-    keep = np.empty(len(moves), np.bool_)
+    parts_left, goal = np.empty(len(moves), np.int64), tally.parts - 1
     path, joins = np.empty(len(part), np.int64), np.zeros(len(part) + 1, np.int64)
     for index in range(len(moves)):
         move = moves[index]
@@ -60,7 +62,11 @@ def keep_on_pace(episode: Episode, route: np.ndarray, moves: np.ndarray) -> int:
         joins[length] = joins[length - 1] + joins_a_part(part, other, path, length)
         room = tally.max_stops - len(route) - length
         joins_to_come = max(room + 1 - min(gaps[move.far], gaps[other]), 0)
-        keep[index] = tally.parts - joins[length] - joins_to_come <= tally.parts_due
+        parts_left[index] = tally.parts - joins[length] - joins_to_come
+        goal = min(goal, max(parts_left[index], tally.parts_due))
+    keep = np.empty(len(moves), np.bool_)
+    for index in range(len(moves)):
+        keep[index] = parts_left[index] <= goal
     return _compact(moves, keep)
 
 

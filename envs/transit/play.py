@@ -26,6 +26,8 @@ def begin(state: State, row: int, xy: np.ndarray) -> None:
         _run_buses(episode, current_route(episode))
         tally.rtt += route_minutes(episode.tables, current_route(episode))
         tally.route += 1
+    for stop in range(n if tally.route else 0):
+        relax(episode.trips, stop)
     tally.parts_due = parts_due(tally.parts, tally.routes - tally.route)
     list_openings(episode)
     list_moves(episode)
@@ -80,6 +82,8 @@ def _extend(episode: Episode, action: int) -> None:
         stops[len(path) - 1 - index if end == FRONT else old + index] = path[index]
     episode.network.lengths[tally.route] += len(path)
     _run_buses(episode, current_route(episode))
+    for stop in current_route(episode):  # A trip that the route makes quicker boards and leaves it at these.
+        relax(episode.trips, stop)
 
 
 @kernel
@@ -92,11 +96,10 @@ def _halt(episode: Episode) -> None:
 
 @kernel
 def _run_buses(episode: Episode, route: np.ndarray) -> None:
-    """A trip that the route makes quicker boards and leaves it at its stops, so only those need relaxing."""
+    """Offer the route's rides and join its parts. The trips still need relaxing."""
     part = episode.part
     add_rides(episode.trips, route, episode.tables.minutes, episode.tally.transfer_minutes)
     for stop in route:
-        relax(episode.trips, stop)
         joined, into = part[stop], part[route[0]]
         if joined != into:
             episode.tally.parts -= 1
