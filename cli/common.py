@@ -5,7 +5,11 @@ import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+
+from ..problems.errors import WaygymError
+from ..problems.files import write_json
 
 Commands = Any  # What `add_subparsers` returns has no public type.
 
@@ -47,14 +51,29 @@ def given(args: Namespace, *options: str) -> dict[str, Any]:
     return {option: getattr(args, option) for option in options if getattr(args, option) is not None}
 
 
+def claim(folder: Path | None, *files: str) -> None:
+    """Make sure, before any long work, that its results can be saved and will replace nothing."""
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            raise WaygymError(f"cannot write in {folder}; choose another --out")
+        for path in (folder / file for file in files):
+            if path.exists():
+                raise WaygymError(f"{path} already exists; remove it or choose another --out")
+
+
+def save_json(path: Path, result: dict[str, Any]) -> None:
+    write_json(path, _finite(result))
+
+
 def show(args: Namespace, result: dict[str, Any], text: str) -> None:
-    print(json.dumps(finite(result)) if args.json else text)
+    print(json.dumps(_finite(result)) if args.json else text)
 
 
-def finite(value: Any) -> Any:
+def _finite(value: Any) -> Any:
     """JSON has no infinity, so it becomes null."""
     if isinstance(value, dict):
-        return {key: finite(item) for key, item in value.items()}
+        return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [finite(item) for item in value]
+        return [_finite(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from ..problems.errors import WaygymError
-from . import data, showcase, transit, transit_training
+from . import data, showcase, transit
 
 VERBS = {
     "train": "train a policy by REINFORCE",
     "solve": "solve one instance",
     "score": "score a solution from a file",
     "eval": "compare methods, beside the paper's figures",
+    "pareto": "find the trade-offs between two objectives",
+    "reproduce": "run a whole experiment: a paper's tables and figures",
 }
 
 
@@ -30,7 +32,6 @@ def build_parser() -> ArgumentParser:
         )
         for verb, text in VERBS.items()
     }
-    transit_training.add_command(verbs["train"])
     transit.add_commands(verbs)
     showcase.add_bench(commands)
     return parser

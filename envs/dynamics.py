@@ -1,18 +1,15 @@
 """What a problem provides to become an environment, and the batch of episodes that every driver runs."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from itertools import pairwise
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 from gymnasium import spaces
 
 from ..problems.errors import WaygymError
+from ..problems.kernels import Part, in_threads
 
 Observation = dict[str, np.ndarray]
-Part = TypeVar("Part")
 
 
 class EpisodeState(Protocol):
@@ -95,13 +92,7 @@ class Batch(Generic[State]):
 
     def over_rows(self, work: Callable[[int, int], Part]) -> list[Part]:
         """Call `work(first, last)` on one stretch of rows per thread."""
-        rows = len(self.scenarios)
-        threads = min(self.threads, rows)
-        if threads == 1:
-            return [work(0, rows)]
-        mine, *others = pairwise(rows * share // threads for share in range(threads + 1))
-        futures = [_pool(threads - 1).submit(work, *stretch) for stretch in others]
-        return [work(*mine), *(future.result() for future in futures)]
+        return in_threads(work, len(self.scenarios), self.threads)
 
     def observe(self, rows: int | slice = slice(None)) -> Observation:
         return {key: array[rows].copy() for key, array in self.observation.items()}
@@ -118,8 +109,3 @@ class Batch(Generic[State]):
             row = legal.argmin()
             where = f" in environment {row}" if len(actions) > 1 else ""
             raise WaygymError(f"action {actions[row]} is masked{where}; choose where action_mask is 1")
-
-
-@cache
-def _pool(workers: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(workers)

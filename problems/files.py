@@ -1,12 +1,15 @@
 """Reading text with clear errors, and writing files that are never left half done."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from .errors import WaygymError
+
+JSON_FORMAT = 1
 
 
 def read_text(path: Path) -> str:
@@ -16,6 +19,14 @@ def read_text(path: Path) -> str:
         raise WaygymError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
         raise WaygymError(f"cannot read {path}: {error.strerror}") from None
+
+
+def write_json(path: Path, contents: dict[str, Any]) -> None:
+    """One top-level key a line, under the format's version."""
+    entries = {"waygym_format": JSON_FORMAT, **contents}.items()
+    lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in entries)
+    with replacing(path) as file:
+        file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 
 @contextmanager

@@ -1,15 +1,21 @@
-"""The decorators for every numba kernel."""
+"""Compiling numba kernels, running them on threads, and timing them."""
 
+import os
 import sys
+import time
 import zlib
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Part = TypeVar("Part")
 
 
 def kernel(function: Function) -> Function:
@@ -28,6 +34,34 @@ def leaf(function: Function) -> Function:
 def pasted(function: Function) -> Function:
     """A helper whose body numba pastes into the kernels that call it."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+def in_threads(work: Callable[[int, int], Part], count: int, threads: int) -> list[Part]:
+    """Call `work(first, last)` on one stretch of `range(count)` per thread."""
+    threads = min(threads, count)
+    if threads == 1:
+        return [work(0, count)]
+    mine, *others = pairwise(count * share // threads for share in range(threads + 1))
+    futures = [_pool(threads - 1, os.getpid()).submit(work, *stretch) for stretch in others]
+    return [work(*mine), *(future.result() for future in futures)]
+
+
+def working_clock() -> float:
+    """Seconds on a clock that stands still while numba compiles or loads a kernel."""
+    compiling = _compile_timer()
+    return time.perf_counter() - (compiling.duration if compiling.done else 0.0)
+
+
+@cache
+def _compile_timer() -> event.TimingListener:
+    event.register("numba:compiler_lock", timer := event.TimingListener())
+    return timer
+
+
+@cache
+def _pool(workers: int, _process: int) -> ThreadPoolExecutor:
+    """Per process, because a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(workers)
 
 
 def _compile(function: Function, **options: Any) -> Function:

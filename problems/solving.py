@@ -1,10 +1,8 @@
 """The one shape that every solver has."""
 
 import math
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from .errors import WaygymError, require_count
 
@@ -17,8 +15,10 @@ class Budget:
     """What a solver may use. It stops at the first limit reached; with neither, it does its default."""
 
     seconds: float | None = None
+    """Of wall time, apart from compiling or loading kernels."""
     iterations: int | None = None
     threads: int = 1
+    show_progress: bool = False
 
     def __post_init__(self) -> None:
         require_count("threads", self.threads)
@@ -31,11 +31,6 @@ class Budget:
     def limited(self) -> bool:
         return self.seconds is not None or self.iterations is not None
 
-    def start_clock(self) -> Callable[[], bool]:
-        """A function that says whether the time is up."""
-        deadline = time.perf_counter() + (self.seconds or math.inf)
-        return lambda: time.perf_counter() >= deadline
-
 
 DEFAULT_BUDGET = Budget()
 
@@ -45,6 +40,18 @@ class Result(Generic[Solution]):
     solution: Solution
     candidates: int = 1
     """How many solutions were judged to find it."""
+    trace: tuple[tuple[float, float], ...] = ()
+    """The share of the budget used and the cost, each time the best so far fell."""
+    interrupted: bool = False
+    proved_optimal: bool = False
+
+
+class InfeasibleError(WaygymError):
+    """The solver found nothing that keeps every rule. `result` holds its best attempt."""
+
+    def __init__(self, message: str, result: Result[Any] | None = None) -> None:
+        super().__init__(message)
+        self.result = result
 
 
 class Solver(Protocol[Instance, Solution]):

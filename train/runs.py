@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..agents.checkpoints import FORMAT, read_checkpoint, write_checkpoint
+from ..agents.checkpoints import read_checkpoint, write_checkpoint
 from ..problems.errors import WaygymError
-from ..problems.files import replacing
+from ..problems.files import write_json
 
 LAST, BEST, SUMMARY = "last.pt", "best.pt", "run.json"
 
@@ -58,8 +58,7 @@ class Run:
         write_checkpoint(
             self.folder / BEST, config=self.config, validation=self.progress.best, policy=self.best
         )
-        with replacing(self.folder / SUMMARY) as file:
-            file.write(json.dumps({"waygym_format": FORMAT, **self._summary()}, indent=2).encode())
+        write_json(self.folder / SUMMARY, self._summary())
 
     def _summary(self) -> dict[str, Any]:
         return {"config": self.config, "progress": asdict(self.progress)}

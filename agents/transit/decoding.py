@@ -1,37 +1,60 @@
-"""From a way of playing episodes to a solver."""
+"""From a way of playing episodes to a solver, and to a move for other searches."""
 
-import math
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...envs.dynamics import Batch
 from ...envs.transit import Scenario, TransitDynamics
-from ...problems.solving import Budget, Result
+from ...problems.search import Search
+from ...problems.solving import DEFAULT_BUDGET, Budget, Result
 from ...problems.transit import Network, Problem
-
-Player = Callable[[Batch, np.random.Generator, bool], object]
-"""Plays a batch to its end: its one best way if the flag is set, else by sampling."""
+from ...problems.transit.answers import cheapest, checked_start, feasible, legal_routes
 
 TRIES_FOR_FEASIBLE = 64
-PAIRS_PER_BATCH = 2**16  # Keeps a batch to about a second, and so the overrun of a time budget.
+PAIRS_PER_BATCH = 2**16  # Keeps a batch to about a second.
 
 
-def best_of(
-    play: Player, problem: Problem, seed: int, budget: Budget, start: Network | None
-) -> Result[Network]:
-    """The cheapest of the networks that the budget allows; with no limit, the first feasible one."""
-    time_is_up, rng = budget.start_clock(), np.random.default_rng(seed)
-    dynamics, scenario = TransitDynamics(problem, look_ahead=True), Scenario(problem, start or ())
-    most = budget.iterations or (math.inf if budget.seconds else TRIES_FOR_FEASIBLE)
-    side_by_side = min(max(PAIRS_PER_BATCH // len(problem.city) ** 2, 1), 32) if budget.limited else 1
-    best, played = [], 0
-    while True:
-        rows = int(min(side_by_side, most - played)) if played else 1
-        batch = Batch.of(dynamics, [scenario] * rows, budget.threads)
-        play(batch, rng, played == 0)
-        played += rows
-        reports = [*best, *map(batch.report, range(rows))]
-        best = [min(reports, key=lambda report: (not report["feasible"], report["cost"]))]
-        if played >= most or time_is_up() or (best[0]["feasible"] and not budget.limited):
-            return Result(best[0]["routes"], played)
+class Planner(ABC):
+    """A solver that plays the environment, with the look-ahead on.
+
+    It returns the cheapest of as many networks as the budget has iterations or time for; with no limit, the
+    first feasible one. It completes a start that has too few routes, and tries to beat one that has all.
+    """
+
+    name: str
+
+    @abstractmethod
+    def play(self, batch: Batch, rng: np.random.Generator, greedy: bool) -> None: ...
+
+    def __call__(
+        self, problem: Problem, *, seed: int = 0, budget: Budget = DEFAULT_BUDGET, start: Network | None = None
+    ) -> Result[Network]:
+        start, rng = checked_start(problem, start), np.random.default_rng(seed)
+        rivals = [start] if len(start) == problem.limits.routes else []
+        dynamics, scenario = TransitDynamics(problem, look_ahead=True), Scenario(problem, () if rivals else start)
+        side_by_side = min(max(PAIRS_PER_BATCH // len(problem.city) ** 2, 1), 32) if budget.limited else 1
+
+        def best_of(rows: int, greedy: bool) -> tuple[bool, float, Network]:
+            batch = Batch.of(dynamics, [scenario] * rows, budget.threads)
+            self.play(batch, rng, greedy)
+            reports = [batch.report(row) for row in range(rows)]
+            return min((not report["feasible"], report["cost"], report["routes"]) for report in reports)
+
+        with Search(self.name, budget, TRIES_FOR_FEASIBLE) as search:
+            best, search.done = best_of(1, greedy=True), 1
+            search.note(best[1])
+            for rows in search.slices(1, side_by_side, steps=1):
+                if not best[0] and not budget.limited:
+                    break
+                best = min(best, best_of(rows, greedy=False))
+                search.note(best[1])
+        return feasible(problem, search.result(cheapest(problem, [best[2], *rivals]), search.done))
+
+    def complete(self, problem: Problem, networks: Sequence[Network], rng: np.random.Generator) -> list[Network]:
+        """Sample the routes that each network lacks, and new ones for any that break a rule."""
+        scenarios = [Scenario(problem, legal_routes(problem, network)) for network in networks]
+        batch = Batch.of(TransitDynamics(problem, look_ahead=True), scenarios)
+        self.play(batch, rng, greedy=False)
+        return [batch.report(row)["routes"] for row in range(len(batch))]

@@ -12,35 +12,26 @@ from ...problems.solving import DEFAULT_BUDGET, Budget, Result
 from ...problems.transit import OBJECTIVES, Network, Problem
 from ..policy import torch_threads
 from ..rollout import roll_out
-from .decoding import best_of
+from .decoding import Planner
 from .network import TransitPolicy
 
 
-@dataclass(frozen=True)
-class LearnedPlanner:
-    """A solver. Its first network is the greedy one; a budget of K iterations adds K - 1 sampled ones."""
+class LearnedPlanner(Planner):
+    """Its first network is the greedy one, and the others are sampled.
 
-    policy: TransitPolicy | None = None
-    """By default, the shipped policy for the objective nearest to the problem's alpha."""
+    With no `policy`, it takes the shipped one for the objective nearest to the problem's alpha.
+    """
 
-    def __call__(
-        self,
-        problem: Problem,
-        *,
-        seed: int = 0,
-        budget: Budget = DEFAULT_BUDGET,
-        start: Network | None = None,
-    ) -> Result[Network]:
-        policy = self.policy_for(problem)
+    name = "lp"
 
-        def play(batch: Batch, rng: np.random.Generator, greedy: bool) -> None:
-            roll_out(policy, batch, None if greedy else rng)
+    def __init__(self, policy: TransitPolicy | None = None) -> None:
+        self.policy = policy
 
+    def play(self, batch: Batch, rng: np.random.Generator, greedy: bool) -> None:
+        alpha = batch.scenarios[0].problem.alpha
+        policy = self.policy or shipped_policy("passenger" if alpha > 0.5 else "operator")
         with torch_threads(1):  # Each step's tensors are too small for more to help.
-            return best_of(play, problem, seed, budget, start)
-
-    def policy_for(self, problem: Problem) -> TransitPolicy:
-        return self.policy or shipped_policy("passenger" if problem.alpha > 0.5 else "operator")
+            roll_out(policy, batch, None if greedy else rng)
 
 
 @cache

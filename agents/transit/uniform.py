@@ -5,26 +5,18 @@ import numpy as np
 from ...envs.dynamics import Batch
 from ...envs.transit.state import HALT, State, action_of
 from ...problems.kernels import kernel
-from ...problems.solving import DEFAULT_BUDGET, Budget, Result
-from ...problems.transit import Network, Problem
-from .decoding import best_of
+from .decoding import Planner
 
 
-def design_at_random(
-    problem: Problem, *, seed: int = 0, budget: Budget = DEFAULT_BUDGET, start: Network | None = None
-) -> Result[Network]:
+class RandomPlanner(Planner):
     """Under the learned policy's mask, halt on the toss of a coin, or else add any legal path."""
-    return best_of(play_uniformly, problem, seed, budget, start)
 
+    name = "random"
 
-def play_uniformly(batch: Batch[State], rng: np.random.Generator, _best: bool = False) -> None:
-    while not batch.state.done.all():
-        batch.step(uniform_actions(batch.state, rng))
-
-
-def uniform_actions(state: State, rng: np.random.Generator) -> np.ndarray:
-    episodes = state.episodes
-    return _choose(episodes.tally, episodes.moves, episodes.part.shape[1], rng.random((len(state.done), 2)))
+    def play(self, batch: Batch[State], rng: np.random.Generator, greedy: bool) -> None:
+        episodes = batch.state.episodes
+        while not batch.state.done.all():
+            batch.step(_choose(episodes.tally, episodes.moves, episodes.part.shape[1], rng.random((len(batch), 2))))
 
 
 @kernel

@@ -14,7 +14,7 @@ from ...problems.transit.city import NetworkLike
 from ...problems.transit.cost import Routes
 from ...problems.transit.loading import CitySource
 from ...problems.transit.problem import check_attainable, usual_limits
-from ...problems.transit.scoring import pack, route_violations
+from ...problems.transit.scoring import pack, route_violations, unpack
 from ...problems.transit.tables import Tables
 from ..dynamics import Observation
 from .observation import observation_space
@@ -153,8 +153,7 @@ class TransitDynamics:
 
 def _network(state: State, row: int, scenario: Scenario) -> Network:
     stops, lengths = state.episodes.network
-    routes = zip(stops[row].tolist(), lengths[row].tolist(), strict=True)
-    return scenario.problem.city.named(route[:length] for route, length in routes if length)
+    return unpack(scenario.problem.city, Routes(stops[row], lengths[row]))
 
 
 def _frozen(network: NetworkLike) -> Network:

@@ -1,7 +1,7 @@
 """Run transit solvers, and score what they return from the routes alone."""
 
-import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Any
@@ -9,27 +9,30 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from ...problems.solving import DEFAULT_BUDGET, Budget, Solver
+from ...problems.kernels import working_clock
+from ...problems.solving import DEFAULT_BUDGET, Budget, InfeasibleError, Result, Solver
 from ...problems.transit import Network, Problem, Score, score
 from .published import METRICS, published
+
+TARGETS = {"passenger": "att", "operator": "rtt"}
+"""The metric that each objective minimises."""
 
 
 @dataclass(frozen=True)
 class Outcome:
     """One run of a solver."""
 
-    routes: Network
+    result: Result[Network]
     score: Score
     seconds: float
-    candidates: int
+
+    @property
+    def routes(self) -> Network:
+        return self.result.solution
 
     def as_dict(self) -> dict[str, Any]:
-        return {
-            "routes": self.routes,
-            **asdict(self.score),
-            "seconds": self.seconds,
-            "candidates": self.candidates,
-        }
+        effort = {name: getattr(self.result, name) for name in ("candidates", "interrupted", "proved_optimal")}
+        return {"routes": self.routes, **asdict(self.score), "seconds": self.seconds, **effort}
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Row:
     problem: Problem
     method: str
     outcomes: Sequence[Outcome]
+    lower_bound: float | None = None
 
     def values(self, name: str) -> np.ndarray:
         return np.array([outcome.as_dict()[name] for outcome in self.outcomes])
@@ -47,6 +51,13 @@ class Row:
         """The standard deviation over seeds."""
         values = self.values(name)
         return float(values.std(ddof=1)) if len(values) > 1 and np.isfinite(values).all() else None
+
+    @property
+    def gap(self) -> float | None:
+        """By what fraction the objective's metric lies above the lower bound."""
+        if not (self.lower_bound and self.values("feasible").all()):
+            return None
+        return max(float(self.values(TARGETS[self.problem.objective]).mean()) / self.lower_bound - 1, 0.0)
 
     def as_dict(self) -> dict[str, Any]:
         """Numbers are means over the seeds, and `routes` is the cheapest network."""
@@ -59,6 +70,8 @@ class Row:
             **{name: float(self.values(name).mean()) for name in (*METRICS, "cost", "seconds", "candidates")},
             "att_sd": self.spread("att"),
             "rtt_sd": self.spread("rtt"),
+            "lower_bound": self.lower_bound,
+            "gap": self.gap,
             "paper": published(self.problem, self.method),
             "routes": best.routes,
         }
@@ -70,11 +83,18 @@ def run_solver(
     seed: int = 0,
     budget: Budget = DEFAULT_BUDGET,
     start: Network | None = None,
+    allow_failure: bool = False,
 ) -> Outcome:
-    began = time.perf_counter()
-    result = solver(problem, seed=seed, budget=budget, start=start)
-    seconds = time.perf_counter() - began
-    return Outcome(result.solution, score(problem, result.solution), seconds, result.candidates)
+    """With `allow_failure`, a solver that finds nothing feasible is scored on its best attempt."""
+    began = working_clock()
+    try:
+        result = solver(problem, seed=seed, budget=budget, start=start)
+    except InfeasibleError as error:
+        if not allow_failure:
+            raise
+        result = error.result or Result((), 0)
+    seconds = working_clock() - began
+    return Outcome(result, score(problem, result.solution), seconds)
 
 
 def evaluate(
@@ -82,10 +102,26 @@ def evaluate(
     solvers: Mapping[str, Solver[Problem, Network]],
     seeds: Sequence[int] = (0,),
     budget: Budget = DEFAULT_BUDGET,
-    show_progress: bool = False,
+    *,
+    bound: Callable[[Problem], float | None] = lambda _: None,
+    jobs: int = 1,
 ) -> list[Row]:
-    cells = tqdm([*product(problems, solvers)], unit=" rows", leave=False, disable=not show_progress)
+    """Each method on each problem, with `jobs` runs at a time."""
+    bounds = {problem: bound(problem) for problem in problems}
+    runs = [*product(bounds, solvers, seeds)]
+
+    def run(problem: Problem, method: str, seed: int) -> Outcome:
+        quiet = Budget(budget.seconds, budget.iterations, budget.threads)
+        outcome = run_solver(solvers[method], problem, seed, quiet, allow_failure=True)
+        if outcome.result.interrupted:  # A run cut short has no place in a comparison.
+            raise KeyboardInterrupt
+        return outcome
+
+    with ThreadPoolExecutor(jobs) as pool:
+        finished = (pool.map if jobs > 1 else map)(lambda cell: run(*cell), runs)
+        bar = tqdm(finished, total=len(runs), unit=" runs", leave=False, disable=not budget.show_progress)
+        outcomes = dict(zip(runs, bar, strict=True))
     return [
-        Row(problem, method, [run_solver(solvers[method], problem, seed, budget) for seed in seeds])
-        for problem, method in cells
+        Row(problem, method, [outcomes[problem, method, seed] for seed in seeds], bounds[problem])
+        for problem, method in product(bounds, solvers)
     ]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import leaf
+from ..kernels import leaf, pasted
 from .tables import Tables, two_way
 from .trips import NO_PATH, trip_minutes
 
@@ -44,6 +44,11 @@ class Totals(NamedTuple):
     feasible: bool
 
 
+@pasted
+def route_at(network: Routes, index: int) -> np.ndarray:
+    return network.stops[index, : network.lengths[index]]
+
+
 @leaf
 def total_up(tables: Tables, network: Routes, trips: np.ndarray, terms: Terms) -> Totals:
     rtt, length_faults, other_faults = 0.0, 0, 0
@@ -67,7 +72,7 @@ def total_up(tables: Tables, network: Routes, trips: np.ndarray, terms: Terms) -
     for share in (unserved_pairs, length_faults / least_stops, other_faults / least_stops):
         violation += share + VIOLATION_STEP * (share > 0)
     passenger = served_minutes / terms.longest_drive + UNSERVED_TRIP * unserved
-    cost = _weigh(terms, passenger, rtt, violation)
+    cost = weigh(terms, passenger, rtt, violation)
     return Totals(cost, np.inf if unserved_pairs else served_minutes, rtt, violation == 0)
 
 
@@ -82,7 +87,7 @@ def cost_ceiling(tables: Tables, terms: Terms) -> float:
     longest_trip = (n - 1) * (longest_street + terms.transfer_minutes) / terms.longest_drive
     rtt = terms.routes * (min(terms.max_stops, n) - 1) * longest_street
     other_faults = (2 * terms.routes + n) / (terms.routes * terms.min_stops)
-    return _weigh(terms, max(longest_trip, UNSERVED_TRIP), rtt, 2 + other_faults + 3 * VIOLATION_STEP)
+    return weigh(terms, max(longest_trip, UNSERVED_TRIP), rtt, 2 + other_faults + 3 * VIOLATION_STEP)
 
 
 @leaf
@@ -125,7 +130,7 @@ def _ride(trips: np.ndarray, demand: np.ndarray, transfer_minutes: float) -> tup
 
 
 @leaf
-def _weigh(terms: Terms, passenger: float, rtt: float, violation: float) -> float:
+def weigh(terms: Terms, passenger: float, rtt: float, violation: float) -> float:
     operator = 2 * rtt / (terms.routes * terms.longest_drive)
     alpha, beta = max(terms.alpha, LEAST_WEIGHT), max(1 - terms.alpha, LEAST_WEIGHT)
     return alpha * passenger + beta * operator + VIOLATION_WEIGHT * violation

@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import WaygymError
-from ..files import read_text, replacing
+from ..files import JSON_FORMAT, read_text
 from .city import City, Network
-
-FORMAT = 1
 
 
 def read_network(path: str | os.PathLike[str], city: City) -> Network:
@@ -32,19 +30,13 @@ def as_text(network: Network) -> str:
     return "".join("-".join(map(str, route)) + "\n" for route in network)
 
 
-def write_solution(path: Path, solution: dict[str, Any]) -> None:
-    """`solution` holds `routes` and whatever else is worth keeping."""
-    with replacing(path) as file:
-        file.write(json.dumps({"waygym_format": FORMAT, **solution}, ensure_ascii=False).encode() + b"\n")
-
-
 def _json_routes(path: Path, text: str) -> dict[str, list[Any]]:
     try:
         contents = json.loads(text)
     except json.JSONDecodeError as error:
         raise WaygymError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from None
-    if contents.get("waygym_format", FORMAT) != FORMAT:
-        raise WaygymError(f"{path} has format {contents['waygym_format']!r}, not {FORMAT}; upgrade waygym")
+    if contents.get("waygym_format", JSON_FORMAT) != JSON_FORMAT:
+        raise WaygymError(f"{path} has format {contents['waygym_format']!r}, not {JSON_FORMAT}; upgrade waygym")
     routes = contents.get("routes")
     if not isinstance(routes, list) or not all(isinstance(route, list) for route in routes):
         raise WaygymError(f'{path} needs "routes": a list of lists of stop ids')

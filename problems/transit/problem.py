@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..errors import WaygymError
+from ..solving import InfeasibleError
 from .city import MOST_MINUTES, City, Limits
 from .cost import Terms
 
@@ -63,10 +64,10 @@ def usual_limits(city: City) -> Limits:
 def check_attainable(city: City, limits: Limits) -> None:
     """Refuse limits that counting alone shows no network can meet."""
     if limits.min_stops > len(city):
-        raise WaygymError(f"{city.name} has {len(city)} stops, too few for min_stops {limits.min_stops}")
+        raise InfeasibleError(f"{city.name} has {len(city)} stops, too few for min_stops {limits.min_stops}")
     reach = limits.routes * (limits.max_stops - 1) + 1
     if reach < len(city):
-        raise WaygymError(
+        raise InfeasibleError(
             f"{limits} can connect at most {reach} of the {len(city)} stops of {city.name}; "
             "allow more routes or more stops"
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernels import kernel
-from .city import City, NetworkLike
+from .city import City, Network, NetworkLike
 from .cost import Routes, Terms, Totals, find_faults, total_up
 from .problem import Problem
 from .tables import Tables
@@ -35,25 +35,31 @@ def score(problem: Problem, network: NetworkLike) -> Score:
     city = problem.city
     routes = pack(city, network)
     trips = np.empty_like(city.minutes)
-    totals = _score(city.tables, routes, trips, problem.terms)
+    totals = measure(city.tables, routes, trips, problem.terms)
     violations = () if totals.feasible else _violations(problem, routes, trips)
     return Score(*totals, *transfer_percentages(trips, city.tables.demand), violations)
 
 
-def pack(city: City, network: NetworkLike) -> Routes:
+def pack(city: City, network: NetworkLike, count: int = 0, width: int = 0) -> Routes:
+    """With room for at least `count` routes of `width` stops."""
     routes = [city.positions(route) for route in network]
-    lengths = np.array([len(route) for route in routes], np.int64)
-    stops = np.zeros((len(routes), lengths.max(initial=0)), np.int16)
-    for row, route in zip(stops, routes, strict=True):
+    lengths = np.array([len(route) for route in routes] + [0] * (count - len(routes)), np.int64)
+    stops = np.zeros((len(lengths), lengths.max(initial=width)), np.int16)
+    for row, route in zip(stops, routes, strict=False):
         row[: len(route)] = route
     return Routes(stops, lengths)
 
 
+def unpack(city: City, network: Routes) -> Network:
+    routes = zip(network.stops[:, : network.lengths.max()].tolist(), network.lengths.tolist(), strict=True)
+    return city.named(route[:length] for route, length in routes if length)
+
+
 def route_violations(problem: Problem, routes: Routes) -> list[str]:
     """The rules that single routes break."""
-    limits, found = problem.limits, []
+    limits, terms, found = problem.limits, problem.terms, []
     for number, (stops, length) in enumerate(zip(*routes, strict=True), start=1):
-        faults = find_faults(problem.city.tables, stops[:length], problem.terms)
+        faults = find_faults(problem.city.tables, stops[:length], terms)
         complaints = (
             f"has {length} stops, not {limits.min_stops} to {limits.max_stops}",
             "visits a stop twice",
@@ -77,7 +83,7 @@ def _violations(problem: Problem, routes: Routes, trips: np.ndarray) -> tuple[st
 
 
 @kernel
-def _score(tables: Tables, network: Routes, trips: np.ndarray, terms: Terms) -> Totals:
+def measure(tables: Tables, network: Routes, trips: np.ndarray, terms: Terms) -> Totals:
     n = len(trips)
     hop_minutes = np.empty((n, n))
     for i in range(n):

@@ -1,12 +1,12 @@
 """Slow, obvious versions of the transit rules, and awkward cities to try them on."""
 
 from fractions import Fraction
-from itertools import pairwise, permutations
+from itertools import combinations, combinations_with_replacement, pairwise, permutations
 
 import networkx as nx
 import numpy as np
 
-from waygym.problems.transit import City, CityGenerator
+from waygym.problems.transit import City, CityGenerator, score
 
 
 def awkward_city(seed, stops=9):
@@ -111,3 +111,18 @@ def can_finish(city, route, limits):
         if stop not in route
     ]
     return len(route) < limits.max_stops and any(can_finish(city, way, limits) for way in longer)
+
+
+def every_network(problem):
+    """The scores of all feasible networks of a tiny city."""
+    city, limits = problem.city, problem.limits
+    streets, ends = street_graph(city), np.flatnonzero(city.terminal).tolist()
+    routes = [
+        path
+        for a, b in combinations(ends, 2)
+        for path in nx.all_simple_paths(streets, a, b, limits.max_stops - 1)
+        if len(path) >= limits.min_stops
+    ]
+    networks = combinations_with_replacement(routes, limits.routes)
+    covering = (network for network in networks if len(set().union(*network)) == len(city))
+    return [result for network in covering if (result := score(problem, city.named(network))).feasible]

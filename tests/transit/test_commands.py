@@ -62,6 +62,7 @@ def test_train_resume_and_solve_with_the_result(waygym, town, tmp_path):
         ("solve transit --routes 1 --max-stops 3", "can connect at most 3 of the 5 stops"),
         ("solve transit --seconds -1", "seconds must be above 0"),
         ("solve transit --method lp --checkpoint nowhere.pt", "no checkpoint at nowhere.pt"),
+        ("solve transit --checkpoint some.pt", "anneal uses no checkpoint"),
         ("score transit nowhere.txt", "cannot read nowhere.txt"),
         ("train transit --out run --device tpu", "no device 'tpu'"),
         ("train transit --out run --batch-size 7", "must be a multiple of rollouts"),
@@ -72,6 +73,36 @@ def test_bad_input_gets_one_line(waygym, town, monkeypatch, arguments, message):
     code, printed, error = waygym(*arguments.split(), "--data", town)
     assert (code, printed, error.count("\n")) == (2, "", 1)
     assert message in error
+
+
+def test_solve_anneals_by_default_and_keeps_routes(waygym, town, tmp_path):
+    (tmp_path / "keep").write_text("E-A")
+    command = ("solve", "transit", "--data", town, "--objective", "operator", "--json")
+    free, bound = (json.loads(waygym(*command, *extra)[1]) for extra in ((), ("--keep", tmp_path / "keep")))
+    assert (free["method"], free["rtt"], free["lower_bound"], free["gap"]) == ("anneal", 10.5, 10.5, 0)
+    assert (bound["routes"][0], bound["rtt"]) == (["E", "A"], 6 + 2 + 3.5 + 4)
+
+
+def test_pareto_saves_a_plot_and_networks_that_rescore(waygym, public_data, tmp_path):
+    command = ("pareto", "transit", "--data", "mandl", "--runs", 5, "--iterations", 20_000, "--out", tmp_path)
+    points = json.loads(waygym(*command, "--json")[1])["points"]
+    assert len(points) == 5
+    assert imread(tmp_path / "front.png").std() > 0.01
+    for point in points:
+        scored = json.loads(waygym("score", "transit", "--data", "mandl", tmp_path / point["file"], "--json")[1])
+        assert (scored["feasible"], scored["att"], scored["rtt"]) == (True, point["att"], point["rtt"])
+
+
+def test_reproduce(waygym, public_data, tmp_path):
+    command = ("reproduce", "transit", "--data", "mumford0", "--seeds", 2, "--iterations", 20, "--out", tmp_path)
+    printed = waygym(*command)[1]
+    assert all(part in printed for part in ("14.13*", "illegal networks", "±", "reaches the plain run"))
+    assert imread(tmp_path / "paper.png").std() > 0.01
+    saved = json.loads((tmp_path / "paper.json").read_text())
+    assert (len(saved["rows"]), len(saved["catch_up"])) == (10, 4)
+    assert saved["catch_up"][0]["shares"] == [0, 0]
+    rows = json.loads(waygym(*command, "--experiment", "learning", "--json")[1])["rows"]
+    assert {"anneal", "anneal + lp start", "anneal + random move"} < {row["method"] for row in rows}
 
 
 def test_demo(waygym, tmp_path):

@@ -55,7 +55,7 @@ def test_shipped_weights_are_small_and_saw_only_generated_cities(objective):
 def test_best_of_k_is_seeded_and_beats_the_first_network(method):
     problem = generated("operator")
     first, best, again = (run_solver(method, problem, 1, Budget(iterations=k)) for k in (1, 200, 200))
-    assert (first.candidates, best.candidates) == (1, 200)
+    assert (first.result.candidates, best.result.candidates) == (1, 200)
     assert best.routes == again.routes
     assert best.score.cost < first.score.cost
     assert run_solver(method, problem, 1, Budget(seconds=1e-9)).routes == first.routes

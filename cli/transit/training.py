@@ -4,10 +4,9 @@ from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from ..train.settings import TrainSettings
-from . import common
-from .common import Commands, add_seed, add_threads, given, show
-from .transit import DATA_HELP, PROBLEM_OPTIONS, add_problem_options
+from ...train.settings import TrainSettings
+from ..common import Commands, add_command, add_seed, add_threads, given, show
+from .options import DATA_HELP, PROBLEM_OPTIONS, add_problem_options
 
 TRAINING_HELP = {
     "episodes": "rollouts in all",
@@ -20,8 +19,8 @@ TRAINING_HELP = {
 }
 
 
-def add_command(problems: Commands) -> None:
-    parser = common.add_command(problems, "transit", "train a policy that designs bus networks", run)
+def add_commands(verbs: dict[str, Commands]) -> None:
+    parser = add_command(verbs["train"], "transit", "train a policy that designs bus networks", run)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the run's folder")
     parser.add_argument(
         "--resume", action="store_true", help="go on from DIR's last checkpoint, with its settings"
@@ -45,10 +44,10 @@ def add_command(problems: Commands) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..agents.transit.network import PolicySettings
-    from ..train.reinforce import train
-    from ..train.runs import BEST, read_run
-    from ..train.transit import TransitTask
+    from ...agents.transit.network import PolicySettings
+    from ...train.reinforce import train
+    from ...train.runs import BEST, read_run
+    from ...train.transit import TransitTask
 
     saved = read_run(args.out)["config"] if args.resume else {"task": {}, "training": {}}
     settings = TrainSettings(

@@ -1,0 +1,1 @@
+"""Search, exact solutions and lower bounds for transit network design."""
