@@ -6,7 +6,7 @@ bounds: `padded` makes every row a whole number of blocks, and kernels step thro
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -16,13 +16,14 @@ from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import models, register_model
 
 BLOCK_BYTES = 64
-intrinsic: Callable[[Any], Any] = numba_intrinsic
+intrinsic = cast(Callable[[Any], Any], numba_intrinsic)
 I32, I64 = ir.IntType(32), ir.IntType(64)
 
 
 def padded(shape: tuple[int, int], dtype: Any, lanes: int) -> np.ndarray:
     """Zeros, aligned to a block, with each row grown to a multiple of `lanes`."""
-    columns = -(-shape[1] // lanes) * lanes
+    blocks = -(-shape[1] // lanes)
+    columns = (blocks + (blocks % 8 == 0)) * lanes  # Rows a power of two apart would fight over cache sets.
     size = shape[0] * columns * np.dtype(dtype).itemsize
     memory = np.zeros(size + BLOCK_BYTES, np.uint8)
     offset = -memory.ctypes.data % BLOCK_BYTES

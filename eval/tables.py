@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 def text_table(header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
-    """The first `text_columns` columns are set to the left, the rest to the right. Empty ones are left out."""
+    """The first `text_columns` columns are set left, the rest right. Empty ones are left out."""
     widths = [max(map(len, column)) * any(column[1:]) for column in zip(header, *rows, strict=True)]
 
     def line(cells: Sequence[str]) -> str:

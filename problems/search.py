@@ -28,7 +28,9 @@ class Search:
 
     def __enter__(self) -> Self:
         self._exits = ExitStack()
-        bar = tqdm(desc=self.name, total=1, bar_format=BAR, leave=False, disable=not self.budget.show_progress)
+        bar = tqdm(
+            desc=self.name, total=1, bar_format=BAR, leave=False, disable=not self.budget.show_progress
+        )
         self._bar = self._exits.enter_context(bar)
         main = threading.current_thread() is threading.main_thread()
         if main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
@@ -44,11 +46,15 @@ class Search:
         return self.interrupted or working_clock() >= self.deadline
 
     def slices(self, fewest: int, most: int, steps: int = 200) -> Iterator[int]:
-        """Counts of iterations, about `steps` or more of them. With no time limit they never depend on time."""
+        """Counts of iterations, about `steps` or more of them. With no time limit, time plays no part."""
         began = working_clock()
         span, count = self.deadline - began, fewest
         while self.done < self.iterations and not self.stopped:
-            planned = self.iterations / steps if self.budget.seconds is None else min(count, self.iterations / steps)
+            planned = (
+                self.iterations / steps
+                if self.budget.seconds is None
+                else min(count, self.iterations / steps)
+            )
             count = int(min(max(planned, fewest), most, self.iterations - self.done))
             sliced_at = working_clock()
             yield count

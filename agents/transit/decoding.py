@@ -29,11 +29,19 @@ class Planner(ABC):
     def play(self, batch: Batch, rng: np.random.Generator, greedy: bool) -> None: ...
 
     def __call__(
-        self, problem: Problem, *, seed: int = 0, budget: Budget = DEFAULT_BUDGET, start: Network | None = None
+        self,
+        problem: Problem,
+        *,
+        seed: int = 0,
+        budget: Budget = DEFAULT_BUDGET,
+        start: Network | None = None,
     ) -> Result[Network]:
         start, rng = checked_start(problem, start), np.random.default_rng(seed)
         rivals = [start] if len(start) == problem.limits.routes else []
-        dynamics, scenario = TransitDynamics(problem, look_ahead=True), Scenario(problem, () if rivals else start)
+        dynamics, scenario = (
+            TransitDynamics(problem, look_ahead=True),
+            Scenario(problem, () if rivals else start),
+        )
         side_by_side = min(max(PAIRS_PER_BATCH // len(problem.city) ** 2, 1), 32) if budget.limited else 1
 
         def best_of(rows: int, greedy: bool) -> tuple[bool, float, Network]:
@@ -43,16 +51,19 @@ class Planner(ABC):
             return min((not report["feasible"], report["cost"], report["routes"]) for report in reports)
 
         with Search(self.name, budget, TRIES_FOR_FEASIBLE) as search:
-            best, search.done = best_of(1, greedy=True), 1
-            search.note(best[1])
+            infeasible, cost, routes = best_of(1, greedy=True)
+            search.done = 1
+            search.note(cost)
             for rows in search.slices(1, side_by_side, steps=1):
-                if not best[0] and not budget.limited:
+                if not (infeasible or budget.limited):
                     break
-                best = min(best, best_of(rows, greedy=False))
-                search.note(best[1])
-        return feasible(problem, search.result(cheapest(problem, [best[2], *rivals]), search.done))
+                infeasible, cost, routes = min((infeasible, cost, routes), best_of(rows, greedy=False))
+                search.note(cost)
+        return feasible(problem, search.result(cheapest(problem, [routes, *rivals]), search.done))
 
-    def complete(self, problem: Problem, networks: Sequence[Network], rng: np.random.Generator) -> list[Network]:
+    def complete(
+        self, problem: Problem, networks: Sequence[Network], rng: np.random.Generator
+    ) -> list[Network]:
         """Sample the routes that each network lacks, and new ones for any that break a rule."""
         scenarios = [Scenario(problem, legal_routes(problem, network)) for network in networks]
         batch = Batch.of(TransitDynamics(problem, look_ahead=True), scenarios)

@@ -56,7 +56,7 @@ class TransitPolicy(Policy):
             for layer in (self.as_route_ends, self.extend_head, self.halt_head):
                 layer.weight *= 0.1
                 layer.bias.zero_()
-            self.halt_head.bias += math.log(10) / LOGIT_SCALE  # One halt competes with many extensions.
+            self.halt_head.bias.fill_(math.log(10) / LOGIT_SCALE)  # One halt competes with many extensions.
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "TransitPolicy":

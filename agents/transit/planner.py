@@ -1,6 +1,5 @@
 """Method `lp`, the paper's learned planner."""
 
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import as_file, files
 
@@ -8,8 +7,7 @@ import numpy as np
 
 from ...envs.dynamics import Batch
 from ...problems.errors import require_choice
-from ...problems.solving import DEFAULT_BUDGET, Budget, Result
-from ...problems.transit import OBJECTIVES, Network, Problem
+from ...problems.transit import OBJECTIVES
 from ..policy import torch_threads
 from ..rollout import roll_out
 from .decoding import Planner

@@ -16,7 +16,9 @@ class RandomPlanner(Planner):
     def play(self, batch: Batch[State], rng: np.random.Generator, greedy: bool) -> None:
         episodes = batch.state.episodes
         while not batch.state.done.all():
-            batch.step(_choose(episodes.tally, episodes.moves, episodes.part.shape[1], rng.random((len(batch), 2))))
+            batch.step(
+                _choose(episodes.tally, episodes.moves, episodes.part.shape[1], rng.random((len(batch), 2)))
+            )
 
 
 @kernel

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,17 +12,18 @@ from ...problems.search import Search
 from ...problems.solving import DEFAULT_BUDGET, Budget, Result
 from ...problems.transit import Network, Problem, score
 from ...problems.transit.answers import cheapest, checked_start, feasible, legal_routes
-from ...problems.transit.cost import weigh
+from ...problems.transit.cost import LEAST_WEIGHT, weigh
 from ...problems.transit.scoring import pack, route_violations
 from .edits import Prices
 from .hybrids import Completer, redraw
 from .parts import count_parts
-from .population import TUNE, Population
+from .population import Population
 
-ATTEMPTS_PER_STOP = 4000  # By default, for each stop that the routes may have.
+ATTEMPTS_PER_SLOT = 4000  # By default.
 PART_PRICE = 1e3  # Far above any cost of a connected network.
 CONNECTING_ROUNDS, CONNECTING_ATTEMPTS, CONNECTING_TEMPERATURE = 500, 20_000, 0.15
-WARMING = 0.02  # Shares of the budget.
+HOT, COLD = 2.5, 0.15  # In small changes.
+WARMING, POLISHING = 0.02, 0.02  # The budget's first and last shares.
 ATTEMPTS_PER_REDRAW = 20_000
 
 
@@ -35,15 +37,19 @@ class Annealer:
     """If given, it redraws a route now and then, as one more move."""
 
     def __call__(
-        self, problem: Problem, *, seed: int = 0, budget: Budget = DEFAULT_BUDGET, start: Network | None = None
+        self,
+        problem: Problem,
+        *,
+        seed: int = 0,
+        budget: Budget = DEFAULT_BUDGET,
+        start: Network | None = None,
     ) -> Result[Network]:
-        limits = problem.limits
         kept, start = self._first_routes(problem, start)
-        slots = limits.routes * min(limits.max_stops, len(problem.city))
-        with Search("anneal", budget, min(ATTEMPTS_PER_STOP * slots, int(1e10 / len(problem.city) ** 1.5))) as search:
+        default = min(max(ATTEMPTS_PER_SLOT * _slots(problem), 10**6), int(1e10 / len(problem.city) ** 1.5))
+        with Search("anneal", budget, default) as search:
             population = Population(problem, kept, budget.threads, np.random.default_rng(seed))
             first = best = population.completed(start)
-            if kept < limits.routes:
+            if kept < problem.limits.routes:
                 first = _connect(population, first, search)
                 best = self._cool(population, first, search)
         return feasible(problem, search.result(cheapest(problem, [best, first]), population.candidates))
@@ -61,26 +67,30 @@ class Annealer:
         return len(keep), (*keep, *others.elements())[: problem.limits.routes]
 
     def _cool(self, population: Population, network: Network, search: Search) -> Network:
-        problem, threads = population.problem, search.budget.threads
-        exact = Prices(weigh(problem.terms, 1 / problem.city.longest_drive, 0.0, 0.0), weigh(problem.terms, 0.0, 1.0, 0.0), PART_PRICE)
-        # Until the polish, an objective with no weight is not even worked out.
-        prices = exact._replace(att=exact.att * (problem.alpha > 0), rtt=exact.rtt * (problem.alpha < 1))
-        hot, cold = (factor * typical_step(problem, prices) for factor in (TUNE['hot'], TUNE['cold']))
+        problem, terms, threads = population.problem, population.problem.terms, search.budget.threads
+        att, rtt = weigh(terms, 1 / terms.longest_drive, 0.0, 0.0), weigh(terms, 0.0, 1.0, 0.0)
+        # Trips with no weight are not even worked out at first. A short second cooling settles ties.
+        prices = Prices(att * (problem.alpha > 0), rtt, PART_PRICE)
+        first = _temperatures(problem, prices.att, rtt)
+        second = _temperatures(
+            problem, att * (problem.alpha == 0), rtt * (1 if problem.alpha == 1 else LEAST_WEIGHT)
+        )
         population.restart(network, _energy(problem, network))
         search.note(population.lowest)
-        temperature, grown, polishing, redraws = hot, False, False, 0
+        temperature, grown, polishing, redraws = first[0], False, False, 0
         most = threads * max(int(2e9 / len(problem.city) ** 2), 1000)
-        for attempts in search.slices(threads * 10, most):
-            if search.share >= 1 - TUNE['polish'] and not polishing:
-                prices, temperature, polishing = exact, 0.0, True
-                population.restart(population.best, population.lowest)
-            elif search.share >= WARMING and not polishing:
-                if not grown:
-                    population.grow(int(TUNE['R']) or _replicas(problem, search))
-                    grown = True
-                cooler = hot * (cold / hot) ** search.share
-                population.resample(1 / cooler - 1 / temperature)
-                temperature = cooler
+        for attempts in search.slices(threads * 10, most, steps=500):
+            if search.share >= WARMING and not grown:
+                population.grow(_replicas(problem, search))
+                grown = True
+            if search.share >= 1 - POLISHING and not polishing:
+                population.rejudge(partial(_energy, problem))
+                prices, polishing = Prices(att, rtt, PART_PRICE), True
+            (hot, cold), left = (
+                (second, (1 - search.share) / POLISHING) if polishing else (first, 1 - search.share)
+            )
+            warmer, temperature = temperature, cold * (hot / cold) ** left
+            population.resample(1 / temperature - 1 / warmer)
             population.walk(prices, temperature, attempts)
             if self.complete and search.done >= redraws * ATTEMPTS_PER_REDRAW:
                 _offer_redraw(population, redraws % len(population), self.complete, temperature)
@@ -89,12 +99,18 @@ class Annealer:
         return population.best
 
 
-def typical_step(problem: Problem, prices: Prices) -> float:
-    """What one small change is worth: a transfer for one pair of stops, and a third of a street."""
+def _temperatures(problem: Problem, att_price: float, rtt_price: float) -> tuple[float, float]:
+    """The first and the last, from what one small change is worth.
+
+    That is a third of a street, and a transfer for a fifth of the pairs that one place on a route serves:
+    the pair of a typical passenger at first, and the median pair at last.
+    """
     city = problem.city
     street = city.minutes[np.isfinite(city.minutes)].mean()
-    pair = ((city.tables.demand + city.tables.demand.T) ** 2).sum() / 2
-    return prices.att * pair * max(problem.transfer_minutes, street / 2) + prices.rtt * street / 3
+    pairs = (city.tables.demand + city.tables.demand.T)[np.triu_indices(len(city), 1)]
+    transfers = att_price * len(pairs) / _slots(problem) / 5 * max(problem.transfer_minutes, street / 2)
+    hot = HOT * (transfers * (pairs**2).sum() + rtt_price * street / 3)
+    return hot, COLD * (transfers * np.median(pairs[pairs > 0]) + rtt_price * street / 3)
 
 
 def _replicas(problem: Problem, search: Search) -> int:
@@ -104,6 +120,7 @@ def _replicas(problem: Problem, search: Search) -> int:
 
 
 def _slots(problem: Problem) -> int:
+    """The places for stops on all routes."""
     return problem.limits.routes * min(problem.limits.max_stops, len(problem.city))
 
 

@@ -1,4 +1,4 @@
-"""One replica's Metropolis walk. It keeps to one or two routes for a spell, because that is quick to score."""
+"""One replica's Metropolis walk. It keeps to one or two routes for a spell, as that is quick to score."""
 
 from typing import NamedTuple
 
@@ -15,9 +15,10 @@ from .proposals import Drafts, find_partner, new_drafts, propose
 from .quick_trips import Ticks, Trips, board, leave_out, new_trips, time_saved
 
 PAIR_SHARE = 0.1  # Of the spells, those on two routes that meet.
-# The trips that begin on a route are far quicker to time than all trips. A candidate is turned down on their
-# evidence alone if this share of the loss on them would be enough. That can cost a good move, never a wrong score.
+# The trips that begin on a route are far quicker to time than all trips. If this share of the loss on them
+# would be enough, a candidate is turned down at once. That may miss a good move; scores stay exact.
 GLIMPSE_TRUST = 0.4
+SMALL_CITY = 32  # Stops. Up to here, the glimpse saves little time and hides narrow optima.
 
 
 class Walker(NamedTuple):
@@ -107,7 +108,7 @@ def _spell(
             continue
         stops, new_glimpse = board(walker.trips, guide.ticks, new) if prices.att else (0, 0.0)
         likely_loss = GLIMPSE_TRUST * prices.att * (glimpse - new_glimpse)
-        if likely_loss > 0 and rise + likely_loss > allowed + temperature:
+        if len(walker.part) > SMALL_CITY and likely_loss > 0 and rise + likely_loss > allowed + temperature:
             continue
         new_saved = time_saved(walker.trips, guide.ticks, stops) if prices.att else 0.0
         rise -= prices.att * (new_saved - saved)

@@ -9,13 +9,14 @@ from ...problems.kernels import kernel, leaf
 from ...problems.search import Search
 from ...problems.solving import DEFAULT_BUDGET, Budget, Result
 from ...problems.transit import Network, Problem, score
-from ...problems.transit.answers import checked_start, feasible
+from ...problems.transit.answers import cheapest, checked_start, feasible
 from ...problems.transit.cost import Routes
 from ...problems.transit.scoring import pack, unpack
 from ...problems.transit.tables import Tables
 from ..dice import below, new_dice, uniform, weighted
 from .hybrids import Completer, redraw
 from .judging import Judge, copy_network, copy_route, judge_cost, new_judge, same_route, write_path
+from .repair import new_bench, repair
 
 PAPER_ITERATIONS = 400
 SHORTEN = 0.2
@@ -23,7 +24,7 @@ SHORTEN = 0.2
 
 @dataclass(frozen=True)
 class BeeColony:
-    """A solver. An iteration is `passes` passes; in a pass each bee mutates, and then the good ones recruit."""
+    """A solver. An iteration is `passes` passes; in a pass each bee mutates, then the good ones recruit."""
 
     bees: int = 10
     passes: int = 5
@@ -36,7 +37,12 @@ class BeeColony:
             require_count(name, getattr(self, name), least)
 
     def __call__(
-        self, problem: Problem, *, seed: int = 0, budget: Budget = DEFAULT_BUDGET, start: Network | None = None
+        self,
+        problem: Problem,
+        *,
+        seed: int = 0,
+        budget: Budget = DEFAULT_BUDGET,
+        start: Network | None = None,
     ) -> Result[Network]:
         with Search("bee colony", budget, PAPER_ITERATIONS) as search:
             colony = Colony(problem, checked_start(problem, start), self.bees, np.random.default_rng(seed))
@@ -52,6 +58,7 @@ class BeeColony:
                         colony.mutate(nudging, replace=False)
                     colony.recruit()
                 search.note(colony.best_cost)
+            colony.mend(search)
         return feasible(problem, search.result(colony.best, colony.candidates))
 
 
@@ -60,7 +67,7 @@ class Colony:
         self.problem, self.rng, self.dice, self.judge = problem, rng, new_dice(rng), new_judge(problem)
         self.networks = [self._packed(start) for _ in range(bees)]
         self.saved, tables = self._packed(start), problem.city.tables
-        self.path_demand = _path_demand(tables, tables.demand)
+        self.path_demand = _path_demand(tables, tables.demand) * tables.terminal
         _construct(self.judge, self.saved, len(start))
         for network in self.networks:
             copy_network(self.saved, network)
@@ -90,6 +97,13 @@ class Colony:
             copy_network(self.networks[leader], self.networks[bee])
             self.costs[bee] = self.costs[leader]
 
+    def mend(self, search: Search) -> None:
+        """The bees know the rules only as penalties, so their best may still break one."""
+        if not self.best_is_feasible:
+            network = self._packed(self.best)
+            repair(self.judge, new_bench(network, self.dice), search)
+            self.best = cheapest(self.problem, [self.best, unpack(self.problem.city, network)])
+
     def _offer(self, bee: int, network: Routes) -> bool:
         """Whether the network is cheaper than the bee's, which then takes its cost."""
         self.candidates += 1
@@ -98,7 +112,11 @@ class Colony:
             return False
         self.costs[bee] = cost
         if (not is_feasible, cost) < (not self.best_is_feasible, self.best_cost):
-            self.best, self.best_cost, self.best_is_feasible = unpack(self.problem.city, network), cost, is_feasible
+            self.best, self.best_cost, self.best_is_feasible = (
+                unpack(self.problem.city, network),
+                cost,
+                is_feasible,
+            )
         return True
 
     def _packed(self, network: Network) -> Routes:
@@ -134,7 +152,7 @@ def _mutate(
 @kernel
 def _construct(judge: Judge, network: Routes, first: int) -> None:
     """Fill the routes from `first` on, each with the shortest path that serves the most unserved demand."""
-    tables, n = judge.tables, len(judge.trips)
+    tables, terminal, n = judge.tables, judge.tables.terminal, len(judge.trips)
     unserved, used = tables.demand.copy(), np.zeros((n, n), np.bool_)
     for index in range(len(network.lengths)):
         if index >= first:
@@ -142,7 +160,7 @@ def _construct(judge: Judge, network: Routes, first: int) -> None:
             for near in range(n):
                 for listed in range(1, n):
                     far = int(tables.tree_stops[near, listed])
-                    merit = served[near, far] - used[near, far]
+                    merit = served[near, far] - used[near, far] + 2 * (terminal[near] and terminal[far])
                     if tables.tree_lengths[near, listed] <= judge.terms.max_stops and merit > most:
                         most, origin, target = merit, near, far
             used[origin, target] = used[target, origin] = True

@@ -45,7 +45,11 @@ def _cheapest_path(tables: Tables, prices: np.ndarray, streets: int) -> float:
     """Of so many streets, with `prices` by neighbour slot; or a bound on it, if the search is too long."""
     n = len(prices)
     walks = _cheapest_walks(tables, prices, streets)
-    stops, slots, spent = np.zeros(streets + 1, np.int64), np.zeros(streets + 1, np.int64), np.zeros(streets + 1)
+    stops, slots, spent = (
+        np.zeros(streets + 1, np.int64),
+        np.zeros(streets + 1, np.int64),
+        np.zeros(streets + 1),
+    )
     taken, best, steps = np.zeros(n, np.bool_), np.inf, 0
     for origin in range(n):
         depth, stops[0], slots[0], taken[origin] = 0, origin, 0, True
@@ -58,7 +62,10 @@ def _cheapest_path(tables: Tables, prices: np.ndarray, streets: int) -> float:
             if depth == streets or slot == tables.degree[stop]:
                 best = spent[depth] if depth == streets else best
                 taken[stop], depth = False, depth - 1
-            elif not taken[tables.neighbours[stop, slot]] and spent[depth] + walks[streets - depth, stop, slot] < best:
+            elif (
+                not taken[tables.neighbours[stop, slot]]
+                and spent[depth] + walks[streets - depth, stop, slot] < best
+            ):
                 depth += 1
                 stops[depth], slots[depth] = tables.neighbours[stop, slot], 0
                 spent[depth], taken[stops[depth]] = spent[depth - 1] + prices[stop, slot], True

@@ -71,13 +71,13 @@ def reverse(draft: Draft, first: int, length: int) -> None:
 
 @leaf
 def any_neighbour(tables: Tables, dice: np.ndarray, stop: int) -> int:
-    return tables.neighbours[np.uint32(stop), np.uint32(below(dice, tables.degree[np.uint32(stop)]))]
+    return tables.neighbours[stop, np.uint32(below(dice, tables.degree[stop]))]
 
 
 @leaf
 def free_neighbour(draft: Draft, length: int, tables: Tables, dice: np.ndarray) -> int:
     """A random neighbour of the last stop that is not on the route, or -1."""
-    tip = draft.stops[length - 1]
+    tip: int = draft.stops[length - 1]
     degree = tables.degree[tip]
     slot = below(dice, degree)
     for _ in range(degree):

@@ -11,6 +11,7 @@ from ..dice import below
 from .drafts import Draft, any_neighbour, drive_to, follow, free_neighbour, holds, place_of, push, reverse
 from .quick_trips import Ticks
 
+
 class Prices(NamedTuple):
     att: float  # per minute; at 0, trips are not worked out
     rtt: float  # per minute

@@ -16,14 +16,19 @@ Completer = Callable[[Problem, Sequence[Network], np.random.Generator], list[Net
 
 @dataclass(frozen=True)
 class StartedBy:
-    """A solver: `search`, from the best of `samples` networks of `planner`, whose time counts in the budget."""
+    """A solver: `search`, from the best of `samples` networks of `planner`, whose time is in the budget."""
 
     planner: Solver[Problem, Network]
     search: Solver[Problem, Network]
     samples: int = 1
 
     def __call__(
-        self, problem: Problem, *, seed: int = 0, budget: Budget = DEFAULT_BUDGET, start: Network | None = None
+        self,
+        problem: Problem,
+        *,
+        seed: int = 0,
+        budget: Budget = DEFAULT_BUDGET,
+        start: Network | None = None,
     ) -> Result[Network]:
         began = working_clock()
         share = replace(budget, seconds=budget.seconds and budget.seconds / 3, iterations=self.samples)
@@ -41,7 +46,11 @@ class StartedBy:
 
 
 def redraw(
-    complete: Completer, problem: Problem, networks: Sequence[Network], rng: np.random.Generator, kept: int = 0
+    complete: Completer,
+    problem: Problem,
+    networks: Sequence[Network],
+    rng: np.random.Generator,
+    kept: int = 0,
 ) -> list[Network]:
     """Take one route, not among the first `kept`, from each network, and have it drawn anew."""
     dropped = rng.integers(kept, problem.limits.routes, len(networks))

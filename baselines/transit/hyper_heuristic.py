@@ -14,10 +14,9 @@ from ...problems.transit.cost import Routes
 from ...problems.transit.scoring import pack, unpack
 from ..dice import new_dice, uniform, weighted
 from .judging import Judge, copy_network, judge_cost, new_judge, same_route
-from .repair import MOVES, Bench, apply_move, construct, repair, settle, touched_violations
+from .repair import MOVES, Bench, apply_move, construct, new_bench, repair, settle, touched_violations
 
 PAPER_ITERATIONS = {30: 5_000_000, 70: 3_000_000, 110: 524_000, 127: 365_000}  # By the city's stops.
-REPAIR_ROUNDS, REPAIR_MOVES = 1000, 20_000
 GO_ON, END = 0, 1
 
 
@@ -37,18 +36,20 @@ class HyperHeuristic:
     """The cost to which the water level falls from the start's: the paper's f0."""
 
     def __call__(
-        self, problem: Problem, *, seed: int = 0, budget: Budget = DEFAULT_BUDGET, start: Network | None = None
+        self,
+        problem: Problem,
+        *,
+        seed: int = 0,
+        budget: Budget = DEFAULT_BUDGET,
+        start: Network | None = None,
     ) -> Result[Network]:
         city, limits, start = problem.city, problem.limits, checked_start(problem, start)
         with Search("hyper-heuristic", budget, paper_iterations(len(city))) as search:
             judge = new_judge(problem)
-            network, trial, best = (pack(city, start, limits.routes, len(city) + 1) for _ in range(3))
+            network, best = (pack(city, start, limits.routes, len(city) + 1) for _ in range(2))
             construct(judge, network, len(start))
-            copy_network(network, trial)
-            bench = Bench(network, trial, np.zeros(limits.routes, bool), new_dice(np.random.default_rng(seed)))
-            for _ in range(REPAIR_ROUNDS):
-                if not repair(judge, bench, REPAIR_MOVES) or search.stopped:
-                    break
+            bench = new_bench(network, new_dice(np.random.default_rng(seed)))
+            repair(judge, bench, search)
             copy_network(network, best)
             feasible(problem, search.result(unpack(city, best), 0))
 
@@ -71,7 +72,9 @@ def paper_iterations(stops: int) -> int:
 
 
 @kernel
-def _flood(judge: Judge, bench: Bench, best: Routes, learning: Learning, level: float, iterations: int) -> int:
+def _flood(
+    judge: Judge, bench: Bench, best: Routes, learning: Learning, level: float, iterations: int
+) -> int:
     cursor, costs, candidates = learning.cursor, learning.costs, 0
     for _ in range(iterations):
         move = cursor[1] = learning.sequence[cursor[0]] = weighted(bench.dice, learning.follows[cursor[1]])

@@ -28,7 +28,9 @@ def solve_exactly(
         raise WaygymError("ilp minimises route time only; choose the operator objective")
     start, routes = checked_start(problem, start), [*_legal_routes(problem)]
     if not routes:
-        raise InfeasibleError(f"{problem.city.name} has no route between terminals that suits {problem.limits}")
+        raise InfeasibleError(
+            f"{problem.city.name} has no route between terminals that suits {problem.limits}"
+        )
     with Search("ILP", budget, default_iterations=1) as search:
         model, runs = _formulate(problem, routes)
         status, found = _solve(model, search, seed)

@@ -1,4 +1,4 @@
-"""What the paper's searches share: networks that may break any rule, their exact cost, and the stored paths."""
+"""What the paper's searches share: networks that may break any rule, their exact cost, and stored paths."""
 
 from typing import NamedTuple
 

@@ -19,7 +19,7 @@ def label_parts(part: np.ndarray, network: Routes, first: int, second: int) -> i
         part[stop] = stop
     parts = len(part)
     for index in range(len(network.lengths)):
-        if index == first or index == second or parts == 1:
+        if index in (first, second) or parts == 1:
             continue
         root = _root(part, network.stops[index, 0])
         for stop in network.stops[index, 1 : network.lengths[index]]:

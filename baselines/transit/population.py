@@ -1,5 +1,7 @@
 """Replicas of a network that anneal side by side."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...problems.kernels import in_threads
@@ -20,7 +22,7 @@ class Population:
     def __init__(self, problem: Problem, kept: int, threads: int, rng: np.random.Generator) -> None:
         self.problem, self.kept, self.rng, self.ticks = problem, kept, rng, to_ticks(problem)
         self.walkers = [new_walker(problem, self.ticks) for _ in range(threads)]
-        self.candidates, self.spell = 0, spell_length(problem)
+        self.candidates = 0
 
     def __len__(self) -> int:
         return len(self.energies)
@@ -30,25 +32,40 @@ class Population:
         problem, walker, network = self.problem, self.walkers[0], self._packed(start)
         guide = self._guide(walker, Prices(0.0, 0.0, 1.0), new_dice(self.rng))
         if not seed_routes(guide, walker.drafts.main, network, len(start)):
-            raise InfeasibleError(f"found no route of {problem.city.name} that has min_stops {problem.limits.min_stops} and ends at terminals")
+            rules = f"has min_stops {problem.limits.min_stops} and ends at terminals"
+            raise InfeasibleError(f"found no route of {problem.city.name} that {rules}")
         return unpack(problem.city, network)
 
     def restart(self, network: Network, energy: float) -> None:
         """From this network, with one replica per thread."""
         count, packed = len(self.walkers), self._packed(network)
-        self.networks, self.bests = (Routes(*(np.stack([array] * count) for array in packed)) for _ in range(2))
+        self.networks, self.bests = (
+            Routes(*(np.stack([array] * count) for array in packed)) for _ in range(2)
+        )
         self.energies = np.full((count, 2), energy)
         self.dice = [new_dice(self.rng) for _ in range(count)]
 
     def grow(self, count: int) -> None:
         parents = np.arange(count) % len(self)
-        self.networks, self.bests = (Routes(r.stops[parents], r.lengths[parents]) for r in (self.networks, self.bests))
+        self.networks, self.bests = (
+            Routes(r.stops[parents], r.lengths[parents]) for r in (self.networks, self.bests)
+        )
         self.energies, self.dice = self.energies[parents], [new_dice(self.rng) for _ in parents]
+
+    def rejudge(self, energy: Callable[[Network], float]) -> None:
+        """Under a new energy, each replica goes on from the better of its network and its best."""
+        for replica in range(len(self)):
+            rivals = {unpack(self.problem.city, _row(each, replica)) for each in (self.networks, self.bests)}
+            self.energies[replica], network = min((energy(rival), rival) for rival in rivals)
+            for each in (self.networks, self.bests):
+                each.stops[replica], each.lengths[replica] = self._packed(network)
 
     def walk(self, prices: Prices, temperature: float, attempts: int) -> None:
         """Share these attempts among the replicas."""
         count, threads = len(self), len(self.walkers)
-        climate = Climate(float(temperature), self.kept, self.spell)
+        # Short spells mix better, but a new focus costs more in a large city.
+        spell = min(max(3 * len(self.problem.city) // 2, 40), 600 if prices.att else 200)
+        climate = Climate(float(temperature), self.kept, spell)
         library = Routes(np.concatenate(self.networks.stops), self.networks.lengths.flatten())
 
         def work(thread: int, _: int) -> int:
@@ -56,7 +73,9 @@ class Population:
             for replica in range(thread, count, threads):
                 network, best = _row(self.networks, replica), _row(self.bests, replica)
                 guide, share = self._guide(walker, prices, self.dice[replica]), (attempts + replica) // count
-                candidates += walk(guide, walker, climate, network, library, best, self.energies[replica], share)
+                candidates += walk(
+                    guide, walker, climate, network, library, best, self.energies[replica], share
+                )
             return candidates
 
         self.candidates += sum(in_threads(work, threads, threads))
@@ -86,18 +105,13 @@ class Population:
 
     def _guide(self, walker: Walker, prices: Prices, dice: np.ndarray) -> Guide:
         problem = self.problem
-        return Guide(problem.city.tables, problem.terms, self.ticks, walker.trips.outward, walker.part, prices, dice)
+        return Guide(
+            problem.city.tables, problem.terms, self.ticks, walker.trips.outward, walker.part, prices, dice
+        )
 
     def _packed(self, network: Network) -> Routes:
         limits, city = self.problem.limits, self.problem.city
         return pack(city, network, limits.routes, min(limits.max_stops, len(city)))
-
-
-def spell_length(problem):
-    return int(TUNE['spell'])
-
-
-TUNE=dict(hot=2.5,cold=.12,spell=200,R=0,polish=.02)
 
 
 def _row(networks: Routes, replica: int) -> Routes:

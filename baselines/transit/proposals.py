@@ -53,7 +53,9 @@ def propose(guide: Guide, drafts: Drafts, network: Routes, library: Routes, old:
             copy_route(old, slot, new, slot)
             continue
         if exchange and slot == 1:
-            length = edits.splice(drafts.main, route, route_at(old, 0), edits.seen_from_other(meeting, old.lengths[0]))
+            length = edits.splice(
+                drafts.main, route, route_at(old, 0), edits.seen_from_other(meeting, old.lengths[0])
+            )
         else:
             length = _edit(move, guide, drafts.main, route, other, meeting)
         if length:
@@ -69,7 +71,10 @@ def find_partner(network: Routes, first: int, kept: int, spare: Draft, dice: np.
     """A changeable route that meets the first, or -1 if a few tries find none."""
     for _ in range(8):
         second = kept + below(dice, len(network.lengths) - kept)
-        if second != first and edits.meet(dice, route_at(network, first), route_at(network, second), spare).mine >= 0:
+        if (
+            second != first
+            and edits.meet(dice, route_at(network, first), route_at(network, second), spare).mine >= 0
+        ):
             return second
     return -1
 
@@ -94,7 +99,9 @@ def seed_routes(guide: Guide, draft: Draft, network: Routes, first: int) -> bool
 
 
 @leaf
-def _edit(move: int, guide: Guide, draft: Draft, route: np.ndarray, other: np.ndarray, meeting: edits.Meeting) -> int:
+def _edit(
+    move: int, guide: Guide, draft: Draft, route: np.ndarray, other: np.ndarray, meeting: edits.Meeting
+) -> int:
     if move == SHIFT:
         return edits.shift(guide, draft, route)
     if move == DETOUR:

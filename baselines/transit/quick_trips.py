@@ -13,7 +13,18 @@ from ...problems.kernels import leaf
 from ...problems.transit import Problem
 from ...problems.transit.cost import Routes, route_at
 from ...problems.transit.trips import MICROSECONDS_PER_MINUTE
-from ..lanes import BLOCK_BYTES, lanes_below, lanes_of, least, load, lowest_bit, padded, plus, store, weighted_gap
+from ..lanes import (
+    BLOCK_BYTES,
+    lanes_below,
+    lanes_of,
+    least,
+    load,
+    lowest_bit,
+    padded,
+    plus,
+    store,
+    weighted_gap,
+)
 
 
 class Ticks(NamedTuple):
@@ -45,10 +56,15 @@ def to_ticks(problem: Problem) -> Ticks:
     """Exact where the times have a common unit that is coarse enough; else rounded to 16 bits."""
     city, limits, transfer = problem.city, problem.limits, problem.transfer_minutes
     times = np.append(city.minutes[np.isfinite(city.minutes)], transfer)
-    common = np.gcd.reduce(np.rint(times * MICROSECONDS_PER_MINUTE).astype(np.int64)) / MICROSECONDS_PER_MINUTE
+    common = (
+        np.gcd.reduce(np.rint(times * MICROSECONDS_PER_MINUTE).astype(np.int64)) / MICROSECONDS_PER_MINUTE
+    )
     # Trips past the horizon all look alike to the search. A dense network built for passengers has none.
     dense = problem.alpha == 1 and limits.routes * limits.max_stops >= 2 * len(city)
-    short_horizon, long_horizon = 3 * city.longest_drive + 8 * transfer, 8 * city.longest_drive + 16 * transfer
+    short_horizon, long_horizon = (
+        3 * city.longest_drive + 8 * transfer,
+        8 * city.longest_drive + 16 * transfer,
+    )
     dtype = np.uint8 if dense and short_horizon <= 255 * common else np.uint16
     no_path = int(np.iinfo(dtype).max)
     tick = max(common, long_horizon / no_path) if dtype is np.uint16 else common
@@ -64,42 +80,49 @@ def to_ticks(problem: Problem) -> Ticks:
     round_trips[:, : len(city)] = (city.demand + city.demand.T) * scale
     street = whole(city.minutes)
     symmetric, minutes = np.array_equal(street, street.T), float(tick / (city.demand.sum() * scale))
-    return Ticks(street, whole(city.tables.drive), arrivals, round_trips, round(transfer / tick), no_path, symmetric, minutes, float(no_path * tick))
+    return Ticks(
+        street,
+        whole(city.tables.drive),
+        arrivals,
+        round_trips,
+        round(transfer / tick),
+        no_path,
+        symmetric,
+        minutes,
+        float(no_path * tick),
+    )
 
 
 def new_trips(ticks: Ticks) -> Trips:
     n, dtype = len(ticks.street), ticks.street.dtype
-    outward, inward, boarded, improved = (padded((n, n), dtype, BLOCK_BYTES // dtype.itemsize) for _ in range(4))
+    outward, inward, boarded, improved = (
+        padded((n, n), dtype, BLOCK_BYTES // dtype.itemsize) for _ in range(4)
+    )
     inward = outward if ticks.symmetric else inward
     return Trips(outward, inward, boarded, improved, np.zeros(n, np.int64), np.zeros(n, bool))
 
 
 @leaf
 def leave_out(trips: Trips, ticks: Ticks, network: Routes, first: int, second: int) -> None:
-    outward, street, n = trips.outward, ticks.street, len(trips.stops)
+    outward, n = trips.outward, len(trips.stops)
     for i in range(n):
-        for j in range(n):
-            outward[i, j] = ticks.no_path
+        for block in range(0, len(outward), lanes_of(outward)):
+            store(outward, i, block, plus(load(outward, i, block), ticks.no_path))
         outward[i, i] = 0
-    for index in range(len(network.lengths)):
-        if index == first or index == second:
-            continue
-        route = network.stops[index]
-        for last in range(1, network.lengths[index]):
-            b, out, back = np.uint32(route[last]), ticks.boarding, ticks.boarding
-            for earlier in range(last - 1, -1, -1):
-                a, after = np.uint32(route[earlier]), np.uint32(route[earlier + 1])
-                out, back = out + street[a, after], back + street[after, a]
-                outward[a, b], outward[b, a] = min(outward[a, b], out), min(outward[b, a], back)
-    for stop in range(n):
-        trips.stops[stop] = stop
-    _close(outward, trips.stops)
+    for block in range(0, n, lanes_of(outward)):
+        # Each round finds the trips with one more transfer, at least. That beats Floyd-Warshall's n rounds.
+        changed = True
+        while changed:
+            changed = False
+            for index in range(len(network.lengths)):
+                if index != first and index != second:
+                    changed |= _ride(outward, outward, ticks, route_at(network, index), block)
     if not ticks.symmetric:
         for i in range(n):
             for j in range(n):
                 trips.inward[i, j] = outward[j, i]
     for i in range(n):
-        for block in range(0, outward.shape[1], lanes_of(outward)):
+        for block in range(0, len(outward), lanes_of(outward)):
             store(trips.improved, i, block, load(trips.inward, i, block))
 
 
@@ -112,14 +135,17 @@ def board(trips: Trips, ticks: Ticks, focus: Routes) -> tuple[int, float]:
     count, saved = 0, 0.0
     for index in range(len(focus.lengths)):
         route = route_at(focus, index)
-        _ride(trips, ticks, route)
         for stop in route:
             if not trips.marked[stop]:
                 trips.marked[stop], trips.stops[count] = True, stop
                 count += 1
+                for block in range(0, len(trips.boarded), lanes_of(trips.boarded)):
+                    store(trips.boarded, stop, block, load(trips.outward, stop, block))
+        for block in range(0, len(trips.stops), lanes_of(trips.boarded)):
+            _ride(trips.outward, trips.boarded, ticks, route, block)
     for stop in trips.stops[:count]:
         trips.marked[stop] = False
-        for block in range(0, trips.boarded.shape[1], lanes_of(trips.boarded)):
+        for block in range(0, len(trips.boarded), lanes_of(trips.boarded)):
             before, after = load(trips.outward, stop, block), load(trips.boarded, stop, block)
             saved += weighted_gap(ticks.round_trips, stop, block, before, after)
     return count, saved * ticks.minutes
@@ -136,29 +162,27 @@ def time_saved(trips: Trips, ticks: Ticks, count: int) -> float:
 
 
 @leaf
-def _ride(trips: Trips, ticks: Ticks, route: np.ndarray) -> None:
-    """Give each stop of the route the trips that ride it either way, get off, and go on by the others."""
-    outward, boarded, street, last = trips.outward, trips.boarded, ticks.street, len(route) - 1
-    for block in range(0, outward.shape[1], lanes_of(outward)):
-        aboard = load(outward, route[0], block)
-        for position in range(last + 1):
-            stop = route[position]
-            here = load(outward, stop, block)
-            aboard = least(here, plus(aboard, street[stop, route[max(position - 1, 0)]]))
-            known = load(boarded, stop, block) if trips.marked[stop] else here
-            store(boarded, stop, block, least(known, plus(aboard, ticks.boarding)))
-        aboard = load(outward, route[last], block)
-        for position in range(last - 1, -1, -1):
-            stop = route[position]
-            aboard = least(load(outward, stop, block), plus(aboard, street[stop, route[position + 1]]))
-            store(boarded, stop, block, least(load(boarded, stop, block), plus(aboard, ticks.boarding)))
+def _ride(onward: np.ndarray, boarded: np.ndarray, ticks: Ticks, route: np.ndarray, block: int) -> bool:
+    """Offer each stop the trips that ride the route either way, get off and go on. Says if any is quicker."""
+    quicker = 0
+    for end, step in ((0, 1), (len(route) - 1, -1)):
+        after = np.uint32(route[end])
+        aboard = load(onward, after, block)
+        for count in range(1, len(route)):
+            stop = np.uint32(route[np.uint32(end + step * count)])
+            aboard = plus(aboard, ticks.street[stop, after])
+            known, offered = load(boarded, stop, block), plus(aboard, ticks.boarding)
+            quicker |= lanes_below(offered, known)
+            aboard, after = least(aboard, load(onward, stop, block)), stop
+            store(boarded, stop, block, least(known, offered))
+    return quicker != 0
 
 
 @leaf
 def _close(matrix: np.ndarray, stops: np.ndarray) -> None:
     """Floyd-Warshall on the rows of these stops, by way of these stops."""
     for via in stops:
-        for block in range(0, matrix.shape[1], lanes_of(matrix)):
+        for block in range(0, len(matrix), lanes_of(matrix)):
             onward = load(matrix, via, block)
             for stop in stops:
                 through = plus(onward, matrix[np.uint32(stop), np.uint32(via)])
@@ -169,13 +193,13 @@ def _close(matrix: np.ndarray, stops: np.ndarray) -> None:
 def _spread(trips: Trips, stop: int) -> None:
     """Where boarding here is the quicker way to a destination, offer it to trips from everywhere."""
     boarded, improved, lanes = trips.boarded, trips.improved, lanes_of(trips.boarded)
-    for targets in range(0, boarded.shape[1], lanes):
+    for targets in range(0, len(boarded), lanes):
         quicker = lanes_below(load(boarded, stop, targets), load(trips.outward, stop, targets))
         while quicker:
             target = np.uint32(targets + lowest_bit(quicker))
             quicker &= quicker - 1
             trips.marked[target], rest = True, boarded[np.uint32(stop), target]
-            for block in range(0, boarded.shape[1], lanes):
+            for block in range(0, len(boarded), lanes):
                 through = plus(load(trips.inward, stop, block), rest)
                 store(improved, target, block, least(load(improved, target, block), through))
 
@@ -187,7 +211,7 @@ def _collect(trips: Trips, ticks: Ticks) -> float:
     for target in range(len(trips.marked)):
         if trips.marked[target]:
             trips.marked[target] = False
-            for block in range(0, improved.shape[1], lanes_of(improved)):
+            for block in range(0, len(improved), lanes_of(improved)):
                 before = load(trips.inward, target, block)
                 saved += weighted_gap(ticks.arrivals, target, block, before, load(improved, target, block))
                 store(improved, target, block, before)

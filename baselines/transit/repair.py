@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...problems.kernels import kernel, leaf
+from ...problems.search import Search
 from ...problems.transit.cost import Routes, find_faults
 from ..dice import below
 from .judging import Judge, copy_route, write_path
 from .parts import label_parts
 
 INSERT, DELETE, SWAP, SHIFT, REPLACE, HAND_OVER, TRADE = range(MOVES := 7)
+REPAIR_ROUNDS, REPAIR_MOVES = 1000, 20_000
 
 
 class Bench(NamedTuple):
@@ -20,6 +22,18 @@ class Bench(NamedTuple):
     trial: Routes
     touched: np.ndarray  # (routes,)
     dice: np.ndarray
+
+
+def new_bench(network: Routes, dice: np.ndarray) -> Bench:
+    trial = Routes(network.stops.copy(), network.lengths.copy())
+    return Bench(network, trial, np.zeros(len(network.lengths), bool), dice)
+
+
+def repair(judge: Judge, bench: Bench, search: Search) -> None:
+    """Until the network breaks no rule, the search is stopped, or there is little hope."""
+    for _ in range(REPAIR_ROUNDS):
+        if not _repair(judge, bench, REPAIR_MOVES) or search.stopped:
+            break
 
 
 @leaf
@@ -78,7 +92,7 @@ def touched_violations(judge: Judge, network: Routes, touched: np.ndarray) -> in
 
 
 @kernel
-def repair(judge: Judge, bench: Bench, moves: int) -> int:
+def _repair(judge: Judge, bench: Bench, moves: int) -> int:
     """Keep each random move that adds no violation. Returns how many are left."""
     n = len(judge.trips)
     part, sizes = np.empty(n, np.int64), np.empty(n, np.int64)

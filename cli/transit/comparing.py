@@ -38,11 +38,15 @@ def add_commands(verbs: dict[str, Commands]) -> None:
         help=f"learning: does the policy help anneal, at {LEARNING_SECONDS:g} s a run? (default: paper)",
     )
     reproduce.add_argument("--data", type=names, metavar="D[,D…]", help="in place of the experiment's cities")
-    reproduce.add_argument("--out", type=Path, default="waygym-results", metavar="DIR", help="default: %(default)s")
+    reproduce.add_argument(
+        "--out", type=Path, default="waygym-results", metavar="DIR", help="default: %(default)s"
+    )
     add_threads(reproduce)
     for parser, seeds in ((compare, 1), (reproduce, 3)):
         add_budget_options(parser)
-        parser.add_argument("--seeds", type=at_least(1), default=seeds, help="from --seed on (default: %(default)s)")
+        parser.add_argument(
+            "--seeds", type=at_least(1), default=seeds, help="from --seed on (default: %(default)s)"
+        )
 
 
 def run_eval(args: Namespace) -> None:

@@ -38,11 +38,17 @@ def add_commands(verbs: dict[str, Commands]) -> None:
 
     solve.add_argument("--method", default="anneal", help=f"one of {METHOD_NAMES} (default: %(default)s)")
     solve.add_argument("--start", metavar="FILE", help="a network to improve, or some routes to complete")
-    solve.add_argument("--out", type=Path, metavar="DIR", help="save solution.json, routes.txt and map.png here")
+    solve.add_argument(
+        "--out", type=Path, metavar="DIR", help="save solution.json, routes.txt and map.png here"
+    )
     add_checkpoint(solve)
     score.add_argument("file", metavar="ROUTES_FILE", help="one route a line, as 1-2-3; or a solution.json")
-    pareto.add_argument("--runs", type=int, default=12, help="of anneal, each at its own weights (default: 12)")
-    pareto.add_argument("--out", type=Path, required=True, metavar="DIR", help="for front.png and the networks")
+    pareto.add_argument(
+        "--runs", type=int, default=12, help="of anneal, each at its own weights (default: 12)"
+    )
+    pareto.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="for front.png and the networks"
+    )
 
 
 def run_solve(args: Namespace) -> None:
@@ -62,7 +68,11 @@ def run_solve(args: Namespace) -> None:
     row = Row(problem, args.method, [outcome], lower_bound(problem))
     if outcome.result.proved_optimal:
         row = replace(row, lower_bound=outcome.score.rtt)
-    run = {"method": args.method, "seed": args.seed, "budget": given(args, "seconds", "iterations", "threads")}
+    run = {
+        "method": args.method,
+        "seed": args.seed,
+        "budget": given(args, "seconds", "iterations", "threads"),
+    }
     result = {**problem.as_dict(), **run, **outcome.as_dict(), "lower_bound": row.lower_bound, "gap": row.gap}
     effort = f"{args.method} judged {outcome.result.candidates:,} network(s) in {outcome.seconds:.2f} s"
     lines = [
@@ -107,7 +117,9 @@ def run_pareto(args: Namespace) -> None:
     front = pareto_front(annealer, problem, args.runs, args.seed, budget)
 
     about = {key: value for key, value in problem.as_dict().items() if key != "objective"}
-    points = [{"file": file, **about, **outcome.as_dict()} for file, outcome in zip(files, front, strict=False)]
+    points = [
+        {"file": file, **about, **outcome.as_dict()} for file, outcome in zip(files, front, strict=False)
+    ]
     for point in points:
         del point["cost"]  # Each was found under other weights.
         save_json(args.out / point["file"], point)

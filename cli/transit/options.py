@@ -17,10 +17,14 @@ METHOD_NAMES = ", ".join(METHODS["transit"])
 
 
 def add_problem_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--routes", type=int, metavar="S", help="default: the data set's, else half the stops")
+    parser.add_argument(
+        "--routes", type=int, metavar="S", help="default: the data set's, else half the stops"
+    )
     parser.add_argument("--min-stops", type=int, metavar="A", help="default: the data set's, else 2")
     parser.add_argument("--max-stops", type=int, metavar="B", help="default: the data set's, else 12")
-    parser.add_argument("--transfer-minutes", type=float, metavar="P", help="a transfer's penalty (default: 5)")
+    parser.add_argument(
+        "--transfer-minutes", type=float, metavar="P", help="a transfer's penalty (default: 5)"
+    )
     parser.add_argument("--time-unit", help="of a folder's travel times: seconds, minutes (default) or hours")
 
 
@@ -33,7 +37,9 @@ def add_budget_options(parser: ArgumentParser) -> None:
 
 
 def add_checkpoint(parser: ArgumentParser) -> None:
-    parser.add_argument("--checkpoint", metavar="PATH", help="a policy or a run's folder, for the shipped one")
+    parser.add_argument(
+        "--checkpoint", metavar="PATH", help="a policy or a run's folder, for the shipped one"
+    )
 
 
 def problem_from(args: Namespace, data: "CitySource", objective: str) -> "Problem":

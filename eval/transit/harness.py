@@ -31,7 +31,9 @@ class Outcome:
         return self.result.solution
 
     def as_dict(self) -> dict[str, Any]:
-        effort = {name: getattr(self.result, name) for name in ("candidates", "interrupted", "proved_optimal")}
+        effort = {
+            name: getattr(self.result, name) for name in ("candidates", "interrupted", "proved_optimal")
+        }
         return {"routes": self.routes, **asdict(self.score), "seconds": self.seconds, **effort}
 
 

@@ -27,7 +27,11 @@ class Race:
         ]
 
     def as_dict(self) -> dict[str, Any]:
-        data, objective, method = self.neural.problem.city.name, self.neural.problem.objective, self.neural.method
+        data, objective, method = (
+            self.neural.problem.city.name,
+            self.neural.problem.objective,
+            self.neural.method,
+        )
         paper = CATCH_UP.get((data, objective)) if method == "nihh" else None
         return {"data": data, "objective": objective, "method": method, "shares": self.shares, "paper": paper}
 
@@ -51,7 +55,9 @@ def races_table(rows: Sequence[Row]) -> str:
         ]
         for race in (race.as_dict() for race in races(rows))
     ]
-    table = text_table(["data", "objective", "method", "median", "least", "most", "paper"], cells, text_columns=3)
+    table = text_table(
+        ["data", "objective", "method", "median", "least", "most", "paper"], cells, text_columns=3
+    )
     return f"The share of its run at which the neural start reaches the plain run's final cost:\n\n{table}"
 
 

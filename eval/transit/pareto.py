@@ -10,7 +10,11 @@ from .harness import Outcome, run_solver
 
 
 def pareto_front(
-    solver: Solver[Problem, Network], problem: Problem, runs: int, seed: int = 0, budget: Budget = DEFAULT_BUDGET
+    solver: Solver[Problem, Network],
+    problem: Problem,
+    runs: int,
+    seed: int = 0,
+    budget: Budget = DEFAULT_BUDGET,
 ) -> list[Outcome]:
     """The undominated networks of so many runs, by rising route time. Ctrl-C ends the runs early.
 
@@ -38,7 +42,10 @@ def undominated(outcomes: list[Outcome]) -> list[Outcome]:
 
 
 def _next_alpha(front: list[Outcome], tried: set[tuple[Network, Network]], routes: int) -> float:
-    gaps = {(a.routes, b.routes): (a.score.att - b.score.att, b.score.rtt - a.score.rtt) for a, b in pairwise(front)}
+    gaps = {
+        (a.routes, b.routes): (a.score.att - b.score.att, b.score.rtt - a.score.rtt)
+        for a, b in pairwise(front)
+    }
     if tried.issuperset(gaps):
         tried.clear()
     if not gaps:

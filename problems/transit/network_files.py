@@ -36,7 +36,9 @@ def _json_routes(path: Path, text: str) -> dict[str, list[Any]]:
     except json.JSONDecodeError as error:
         raise WaygymError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from None
     if contents.get("waygym_format", JSON_FORMAT) != JSON_FORMAT:
-        raise WaygymError(f"{path} has format {contents['waygym_format']!r}, not {JSON_FORMAT}; upgrade waygym")
+        raise WaygymError(
+            f"{path} has format {contents['waygym_format']!r}, not {JSON_FORMAT}; upgrade waygym"
+        )
     routes = contents.get("routes")
     if not isinstance(routes, list) or not all(isinstance(route, list) for route in routes):
         raise WaygymError(f'{path} needs "routes": a list of lists of stop ids')

@@ -31,7 +31,10 @@ def learning(data: Sequence[str], seeds: Sequence[int], budget: Budget, jobs: in
     solvers = {"anneal": Annealer()} | {
         f"anneal + {planner.name} {role}": hybrid
         for planner in (LearnedPlanner(), RandomPlanner())
-        for role, hybrid in [("start", StartedBy(planner, Annealer())), ("move", Annealer(complete=planner.complete))]
+        for role, hybrid in [
+            ("start", StartedBy(planner, Annealer())),
+            ("move", Annealer(complete=planner.complete)),
+        ]
     }
     return evaluate(_problems(data), solvers, seeds, replace(budget, threads=1), jobs=jobs)
 

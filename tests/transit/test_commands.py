@@ -80,7 +80,7 @@ def test_solve_anneals_by_default_and_keeps_routes(waygym, town, tmp_path):
     command = ("solve", "transit", "--data", town, "--objective", "operator", "--json")
     free, bound = (json.loads(waygym(*command, *extra)[1]) for extra in ((), ("--keep", tmp_path / "keep")))
     assert (free["method"], free["rtt"], free["lower_bound"], free["gap"]) == ("anneal", 10.5, 10.5, 0)
-    assert (bound["routes"][0], bound["rtt"]) == (["E", "A"], 6 + 2 + 3.5 + 4)
+    assert (bound["routes"][0], bound["rtt"]) == (["E", "A"], 6 + 3.5 + 4 + 1)
 
 
 def test_pareto_saves_a_plot_and_networks_that_rescore(waygym, public_data, tmp_path):
@@ -89,12 +89,25 @@ def test_pareto_saves_a_plot_and_networks_that_rescore(waygym, public_data, tmp_
     assert len(points) == 5
     assert imread(tmp_path / "front.png").std() > 0.01
     for point in points:
-        scored = json.loads(waygym("score", "transit", "--data", "mandl", tmp_path / point["file"], "--json")[1])
+        scored = json.loads(
+            waygym("score", "transit", "--data", "mandl", tmp_path / point["file"], "--json")[1]
+        )
         assert (scored["feasible"], scored["att"], scored["rtt"]) == (True, point["att"], point["rtt"])
 
 
 def test_reproduce(waygym, public_data, tmp_path):
-    command = ("reproduce", "transit", "--data", "mumford0", "--seeds", 2, "--iterations", 20, "--out", tmp_path)
+    command = (
+        "reproduce",
+        "transit",
+        "--data",
+        "mumford0",
+        "--seeds",
+        2,
+        "--iterations",
+        20,
+        "--out",
+        tmp_path,
+    )
     printed = waygym(*command)[1]
     assert all(part in printed for part in ("14.13*", "illegal networks", "±", "reaches the plain run"))
     assert imread(tmp_path / "paper.png").std() > 0.01

@@ -19,7 +19,16 @@ from waygym.problems.solving import Budget, InfeasibleError
 from waygym.problems.transit import City, CityGenerator, Limits, Problem, load_problem, score
 from waygym.suite.methods import solver
 
-ITERATIONS = {"random": 20, "lp": 20, "phh": 20_000, "nihh": 20_000, "pbco": 30, "nibco": 30, "nea": 3, "anneal": 20_000}
+ITERATIONS = {
+    "random": 20,
+    "lp": 20,
+    "phh": 20_000,
+    "nihh": 20_000,
+    "pbco": 30,
+    "nibco": 30,
+    "nea": 3,
+    "anneal": 20_000,
+}
 ANNEAL, ILP = solver("transit", "anneal"), solver("transit", "ilp")
 RECORDS = sorted((Path(__file__).parents[2] / "records").glob("*.json"))
 
@@ -77,7 +86,9 @@ def test_ctrl_c_returns_the_best_so_far(method, monkeypatch):
 def test_a_time_budget_ends_the_search(method):
     problem = town_of()
     start = RandomPlanner()(problem).solution
-    assert run_solver(solver("transit", method), problem, budget=Budget(seconds=0.05), start=start).score.feasible
+    assert run_solver(
+        solver("transit", method), problem, budget=Budget(seconds=0.05), start=start
+    ).score.feasible
 
 
 @pytest.mark.parametrize("method", [*ITERATIONS, "ilp"])
@@ -85,7 +96,10 @@ def test_impossible_limits_are_named(method):
     star = np.full((6, 6), np.inf)
     star[0] = star[:, 0] = 1
     city = City(star, np.ones((6, 6)), np.zeros((6, 2)))
-    for limits, message in [(Limits(2, 2, 6), "connect"), (Limits(4, 4, 6), "4 to 6|min_stops")]:
+    for limits, message in [
+        (Limits(2, 2, 6), "connect|no street joins"),
+        (Limits(4, 4, 6), "4 to 6|min_stops"),
+    ]:
         with pytest.raises(InfeasibleError, match=message):
             solver("transit", method)(Problem(city, limits, 0), budget=Budget(iterations=2))
 
@@ -93,7 +107,7 @@ def test_impossible_limits_are_named(method):
 @pytest.mark.parametrize("seed", range(12))
 def test_tiny_cities_against_every_network(seed):
     problem, scores = tiny(seed)
-    operator, budget = replace(problem, alpha=0), Budget(iterations=100_000)
+    operator, budget = replace(problem, alpha=0), Budget()
     if not scores:
         for method in (ILP, ANNEAL):
             with pytest.raises(InfeasibleError):
@@ -109,7 +123,9 @@ def test_tiny_cities_against_every_network(seed):
 
     # Ties go to the network that is better on the other objective.
     assert rounded(run_solver(ANNEAL, problem, budget=budget).score) == min(map(rounded, scores))
-    assert rounded(run_solver(ANNEAL, operator, budget=budget).score)[::-1] == min(rounded(s)[::-1] for s in scores)
+    assert rounded(run_solver(ANNEAL, operator, budget=budget).score)[::-1] == min(
+        rounded(s)[::-1] for s in scores
+    )
 
 
 @pytest.mark.parametrize("method", ["phh", "pbco", "anneal"])
@@ -123,8 +139,13 @@ def test_awkward_cities_get_feasible_networks(method, seed):
 @pytest.mark.parametrize(("routes", "best_known"), [(4, 10.48), (6, 10.18), (7, 10.10), (8, 10.08)])
 def test_mandl(public_data, routes, best_known):
     passenger, operator = (load_problem("mandl", name, routes=routes) for name in ("passenger", "operator"))
-    assert run_solver(ANNEAL, passenger, budget=Budget(iterations=1_000_000)).score.att < best_known + 0.005
-    assert run_solver(ILP, operator).score.rtt == run_solver(ANNEAL, operator).score.rtt == rtt_bound(operator) == 63
+    assert run_solver(ANNEAL, passenger).score.att < best_known + 0.005
+    assert (
+        run_solver(ILP, operator).score.rtt
+        == run_solver(ANNEAL, operator).score.rtt
+        == rtt_bound(operator)
+        == 63
+    )
 
 
 @pytest.mark.parametrize("record", RECORDS, ids=lambda path: path.stem)
@@ -147,7 +168,9 @@ def test_every_mumford_city_and_objective_has_a_record():
 def test_kept_routes_stay(complete):
     problem = town_of(alpha=0)
     start = RandomPlanner()(problem).solution
-    outcome = run_solver(Annealer(start[2:5], complete), problem, 0, Budget(iterations=50_000, threads=2), start)
+    outcome = run_solver(
+        Annealer(start[2:5], complete), problem, 0, Budget(iterations=50_000, threads=2), start
+    )
     assert outcome.routes[:3] == start[2:5]
     assert outcome.score.rtt < score(problem, start).rtt
     assert Annealer(start)(problem).solution == start
