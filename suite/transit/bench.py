@@ -9,8 +9,20 @@ import numpy as np
 import torch
 from scipy.sparse.csgraph import floyd_warshall
 
+from ...eval.transit import run_solver
 from ...problems.errors import WaygymError
-from ...problems.transit import OBJECTIVES, City, CityGenerator, Limits, Network, Problem, load_city, score
+from ...problems.solving import Budget
+from ...problems.transit import (
+    OBJECTIVES,
+    City,
+    CityGenerator,
+    Limits,
+    Network,
+    Problem,
+    load_city,
+    load_problem,
+    score,
+)
 from ...train.reinforce import train
 from ...train.settings import TrainSettings
 from ...train.transit import TransitTask
@@ -38,6 +50,7 @@ def measures(seconds: float, threads: int) -> Iterator[Measure]:
     for objective, alpha in OBJECTIVES.items():
         yield _rollout(f"greedy {objective} rollout, {city.name}", Problem(city, city.limits, alpha), seconds)
     yield _scoring(Problem(city, city.limits), seconds)
+    yield from _annealing(city, seconds)
 
     for device in ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]:
         batch_size = 32 if device == "cpu" else 1024
@@ -66,6 +79,20 @@ def large_city() -> City:
 def _rollout(name: str, problem: Problem, seconds: float) -> Measure:
     planner = solver("transit", "lp")
     return Measure(name, median_seconds(lambda: planner(problem), seconds), "s")
+
+
+def _annealing(city: City, seconds: float) -> Iterator[Measure]:
+    def rate(city: City, threads: int) -> float:
+        problem, annealer = load_problem(city), solver("transit", "anneal")
+        outcome = run_solver(annealer, problem, budget=Budget(2 * seconds, threads=threads))
+        return outcome.result.candidates / outcome.seconds
+
+    jitter = np.triu(np.random.default_rng(0).uniform(-0.3, 0.3, city.minutes.shape), 1)
+    fractional = City(city.minutes + jitter + jitter.T, city.demand, city.xy, limits=city.limits)
+    name, unit, plain = f"anneal, {city.name}", "candidates/s", rate(city, 1)
+    yield Measure(name, plain, unit)
+    yield Measure(f"{name}, fractional times", rate(fractional, 1), unit, "whole minutes", plain)
+    yield Measure(f"{name}, 2 threads", rate(city, 2), unit, "1 thread", plain)
 
 
 def _scoring(problem: Problem, seconds: float) -> Measure:

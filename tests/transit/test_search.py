@@ -64,7 +64,9 @@ def test_no_solver_returns_worse_than_its_start(method):
 
 
 @pytest.mark.parametrize("method", ITERATIONS)
-def test_ctrl_c_returns_the_best_so_far(method, monkeypatch):
+def test_ctrl_c_returns_the_best_so_far(method, monkeypatch, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     slices = search.Search.slices
 
     def interrupted_slices(self, *args, **options):
