@@ -1,22 +1,42 @@
 """Checkpoint files: plain data and tensors under a format version. Loading one never runs code from it."""
 
 import os
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 
 from ..problems.errors import WaygymError
 from ..problems.files import replacing
-from .policy import Policy
 
 FORMAT = 1
+Network = TypeVar("Network", bound=torch.nn.Module)
 
 
-def describe(policy: Policy) -> dict[str, Any]:
-    weights = {name: tensor.detach().cpu().clone() for name, tensor in policy.state_dict().items()}
-    return {"kind": type(policy).__name__, "settings": asdict(policy.settings), "weights": weights}
+def describe(network: Any) -> dict[str, Any]:
+    """Of a module that its constructor can build again from its `settings`."""
+    weights = {name: tensor.detach().cpu().clone() for name, tensor in network.state_dict().items()}
+    return {"kind": type(network).__name__, "settings": asdict(network.settings), "weights": weights}
+
+
+def rebuild(
+    saved: Any, kind: Callable[[Any], Network], settings: type, path: str | os.PathLike[str]
+) -> Network:
+    try:
+        with torch.random.fork_rng(devices=[]):
+            network = kind(settings(**saved["settings"]))
+        network.load_state_dict(saved["weights"])
+    except (KeyError, TypeError, RuntimeError) as error:
+        raise WaygymError(f"{path} does not hold a network of the kind {kind.__name__}") from error
+    return network
+
+
+def read_policy(path: str | os.PathLike[str], kind: Callable[[Any], Network], settings: type) -> Network:
+    """From a checkpoint file, or from a run's folder, whose best policy it takes."""
+    path = Path(path, "best.pt") if Path(path).is_dir() else path
+    return rebuild(read_checkpoint(path).get("policy"), kind, settings, path)
 
 
 def write_checkpoint(path: Path, **contents: Any) -> None:

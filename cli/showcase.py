@@ -2,9 +2,11 @@
 
 from argparse import Namespace
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
-from .common import Commands, add_command, add_seed, add_threads, at_least, show
+from ..problems.errors import require_choice
+from .common import Commands, add_command, add_seed, add_threads, at_least, names, show
 
 
 def add_demo(commands: Commands) -> None:
@@ -19,6 +21,10 @@ def add_demo(commands: Commands) -> None:
 def add_bench(commands: Commands) -> None:
     parser = add_command(commands, "bench", "measure speeds on this machine", run_bench)
     parser.add_argument("--seconds", type=float, default=2.0, help="for each line, roughly (default: 2)")
+    parser.add_argument(
+        "--problems", type=names, default="transit,route", metavar="P[,P…]", help="default: %(default)s"
+    )
+    parser.add_argument("--streets", metavar="DATA", help="the large route graph (default: a generated one)")
     add_threads(parser)
 
 
@@ -34,10 +40,17 @@ def run_bench(args: Namespace) -> None:
 
     from ..eval.tables import text_table
     from ..problems.solving import Budget
-    from ..suite.transit.bench import measures
+    from ..suite.route import bench as route
+    from ..suite.transit import bench as transit
 
     Budget(seconds=args.seconds)  # Checks it.
-    found = list(tqdm(measures(args.seconds, args.threads), unit=" lines", leave=False))
+    lines = {
+        "transit": transit.measures(args.seconds, args.threads),
+        "route": route.measures(args.seconds, args.streets),
+    }
+    for problem in args.problems:
+        require_choice("problem", problem, lines)
+    found = list(tqdm(chain(*map(lines.__getitem__, args.problems)), unit=" lines", leave=False))
     rows = [
         [
             measure.name,

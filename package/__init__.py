@@ -9,3 +9,8 @@ register(
     entry_point="waygym.envs.transit:TransitDesignEnv",
     vector_entry_point="waygym.envs.transit:TransitDesignVectorEnv",
 )
+register(
+    "FastestRoute-v0",
+    entry_point="waygym.envs.route:FastestRouteEnv",
+    vector_entry_point="waygym.envs.route:FastestRouteVectorEnv",
+)

@@ -2,13 +2,16 @@
 
 import os
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import pooch
+from tqdm import tqdm
 
 from .errors import WaygymError, require_choice
 
@@ -23,8 +26,12 @@ class DataSet:
     citation: str
     url: str
     files: dict[str, str]
-    """The SHA-256 sum of each file."""
+    """The SHA-256 sum of each published file."""
     settings: dict[str, Any] = field(default_factory=dict)
+    prepared: Sequence[str] = ()
+    """If the published files are raw, those that `recipe` makes of them."""
+    recipe: str = ""
+    """A function of the raw folder and the prepared one, as `module:name`."""
 
     @property
     def cache_folder(self) -> Path:
@@ -35,16 +42,18 @@ class DataSet:
         root = os.environ.get("WAYGYM_DATA")
         folders = [Path(root).expanduser() / self.name] if root else []
         for folder in [*folders, self.cache_folder]:
-            if all((folder / file).is_file() for file in self.files):
+            if all((folder / file).is_file() for file in self.prepared or self.files):
                 return folder
         return None
 
     def fetch(self) -> Path:
         """The folder that holds the checked files, downloading them if need be."""
+        if self.prepared:
+            return self.find() or self._prepare()
         folder = self.find() or self.cache_folder
         for file, checksum in self.files.items():
             if folder == self.cache_folder:
-                self._download(file)
+                self._download(file, folder)
             elif pooch.file_hash(str(folder / file)) != checksum:
                 raise WaygymError(
                     f"{folder / file} is not the published file: its SHA-256 sum differs. "
@@ -52,21 +61,34 @@ class DataSet:
                 )
         return folder
 
-    def _download(self, file: str) -> None:
-        """Does nothing if the cache holds a sound copy."""
+    def _prepare(self) -> Path:
+        raw = self.cache_folder / "raw"
+        for file in tqdm(self.files, desc=f"fetching {self.name}", unit=" files", leave=False, delay=1):
+            self._download(file, raw)
+        resolve_name(self.recipe)(raw, self.cache_folder)
+        return self.cache_folder
+
+    def _download(self, file: str, folder: Path) -> None:
+        """Does nothing if the folder holds a sound copy."""
         try:
-            pooch.retrieve(self.url + file, self.files[file], fname=file, path=self.cache_folder)
+            pooch.retrieve(self.url + file, self.files[file], fname=Path(file).name, path=folder)
         except (OSError, ValueError) as error:
             cause = "its SHA-256 sum was wrong" if type(error) is ValueError else type(error).__name__
+            needed = ", ".join(self.files) if len(self.files) < 10 else f"it and {len(self.files) - 1} more"
+            others = f"the prepared {', '.join(self.prepared)} " if self.prepared else ""
             raise WaygymError(
-                f"could not download {file} ({cause}). Put {', '.join(self.files)} from {self.url} "
-                f"into {self.cache_folder}, or into $WAYGYM_DATA/{self.name}"
+                f"could not download {file} ({cause}). Put {needed} from {self.url} "
+                f"into {folder}, or {others}into $WAYGYM_DATA/{self.name}"
             ) from error
 
 
 @cache
 def registry() -> dict[str, DataSet]:
-    entries = tomllib.loads(files(__package__ or "").joinpath("datasets.toml").read_text("utf-8"))
+    here = files(__package__ or "")
+    entries = tomllib.loads(here.joinpath("datasets.toml").read_text("utf-8"))
+    for entry in entries.values():
+        if isinstance(entry["files"], str):  # A long list stands in a file of its own.
+            entry["files"] = dict(map(str.split, here.joinpath(entry["files"]).read_text().splitlines()))
     return {name: DataSet(name, **entry) for name, entry in entries.items()}
 
 

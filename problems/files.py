@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 from .errors import WaygymError
 
@@ -13,8 +13,15 @@ JSON_FORMAT = 1
 
 
 def read_text(path: Path) -> str:
+    with text_file(path) as file:
+        return file.read()
+
+
+@contextmanager
+def text_file(path: Path) -> Iterator[TextIO]:
     try:
-        return path.read_text("utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
     except UnicodeDecodeError:
         raise WaygymError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except OSError as error:

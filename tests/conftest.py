@@ -1,6 +1,8 @@
 import os
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from waygym.cli.main import main
@@ -36,4 +38,20 @@ def town(tmp_path):
     links = "".join(f"{a},{b},{time}\n{b},{a},{time}\n" for a, b, time in streets)
     (folder / "links.csv").write_text("from,to,travel_time\n" + links)
     (folder / "demand.csv").write_text("from,to,demand\nA,C,10\nC,E,30\nE,B,20\n")
+    return folder
+
+
+@pytest.fixture
+def village(tmp_path):
+    """A folder with a two-way ring of four nodes, a node E that no road reaches, and four days of speeds."""
+    folder = tmp_path / "village"
+    folder.mkdir()
+    (folder / "nodes.csv").write_text("node_id,lat,lon\nA,0,0\nB,0,0.01\nC,0.01,0.01\nD,0.01,0\nE,0.02,0\n")
+    links = ["AB", "BA", "BC", "CB", "CD", "DC", "DA", "AD", "EA"]
+    rows = "".join(f"{link},{link[0]},{link[1]},1200\n" for link in links)
+    (folder / "edges.csv").write_text("edge_id,source,target,length_m\n" + rows)
+    times = pd.date_range("2024-03-04", periods=4 * 48, freq="30min", name="timestamp")
+    speeds = pd.DataFrame(np.random.default_rng(0).integers(20, 60, (len(times), 9)) + 0.5, times, links)
+    speeds.iloc[5, 2] = np.nan
+    speeds.to_csv(folder / "speeds.csv")
     return folder

@@ -16,7 +16,10 @@ from stable_baselines3.common.env_checker import check_env as sb3_check_env
 from waygym.problems.errors import WaygymError
 
 IDS = [name for name, spec in gym.registry.items() if str(spec.entry_point).startswith("waygym.")]
-OPTIONS = {"TransitDesign-v0": [{"stops": 9, "alpha": (0, 1), "reward": "step", "look_ahead": True}]}
+OPTIONS = {
+    "TransitDesign-v0": [{"stops": 9, "alpha": (0, 1), "reward": "step", "look_ahead": True}],
+    "FastestRoute-v0": [{"forecaster": "static", "heuristic": "landmark", "table": 20, "days": "test"}],
+}
 
 pytestmark = pytest.mark.parametrize(
     ("env_id", "options"), [(name, options) for name in IDS for options in [{}, *OPTIONS[name]]]
@@ -71,7 +74,7 @@ def test_native_and_sync_vectors_are_identical(env_id, options, mode):
     rng, ended = np.random.default_rng(0), 0
     result = native.reset(seed=3)
     assert data_equivalence(result, sync.reset(seed=3), exact=True)
-    for _ in range(150):
+    for _ in range(300):
         assert np.array_equal(native.action_masks(), result[0]["action_mask"])
         actions = np.array([legal_action(mask, rng) for mask in result[0]["action_mask"]])
         actions = np.where(rng.random(5) < 0.01, rng.integers(native.single_action_space.n), actions)
@@ -117,11 +120,11 @@ def test_a_masked_action_is_never_better_than_playing_on(env_id, options):
         observation, _ = env.reset(seed=seed)
         done = False
         while not done:
-            masked = legal_action(observation["action_mask"] == 0, rng)
-            _, forfeit, ended, _, info = copy.deepcopy(env).step(masked)
-            assert ended
-            assert info["invalid_action"]
-            assert forfeit < sum(step[1] for step in play(copy.deepcopy(env), observation, rng))
+            for masked in rng.permutation(np.flatnonzero(observation["action_mask"] == 0))[:1]:
+                _, forfeit, ended, _, info = copy.deepcopy(env).step(masked)
+                assert ended
+                assert info["invalid_action"]
+                assert forfeit < sum(step[1] for step in play(copy.deepcopy(env), observation, rng))
             observation, _, done, _, _ = env.step(legal_action(observation["action_mask"], rng))
 
 

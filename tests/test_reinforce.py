@@ -130,7 +130,10 @@ def test_a_failed_write_leaves_the_old_checkpoint(tmp_path):
         ({"weights": 1}, "not a waygym checkpoint"),
         ({"waygym_format": 1, "policy": BRIEF}, "damaged, or is not"),
         ({"waygym_format": 2}, "upgrade waygym"),
-        ({"waygym_format": 1, "policy": {"settings": {}, "weights": {}}}, "does not hold a transit policy"),
+        (
+            {"waygym_format": 1, "policy": {"settings": {}, "weights": {}}},
+            "does not hold a network of the kind TransitPolicy",
+        ),
     ],
 )
 def test_wrong_checkpoints_are_named(tmp_path, contents, message):

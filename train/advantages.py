@@ -8,6 +8,8 @@ from torch import Tensor, nn
 
 from ..agents.rollout import Rollout
 
+FIXED_SPREAD = 1e3  # Adam ignores a constant factor. This one keeps the gradient's clip from scaling instead.
+
 
 class Baseline(nn.Module, ABC):
     rollouts = 1
@@ -19,16 +21,20 @@ class Baseline(nn.Module, ABC):
 
 
 class SharedBaseline(Baseline):
-    """Compare an episode's return with those of other rollouts of the same instance."""
+    """Compare an episode's return with those of other rollouts of the same instance.
 
-    def __init__(self, rollouts: int) -> None:
+    Scaling by their spread lets small and large instances, feasible or not, teach alike. But it makes a rare
+    large loss count for little, so a policy that can gamble must learn unscaled.
+    """
+
+    def __init__(self, rollouts: int, scaled: bool = True) -> None:
         super().__init__()
-        self.rollouts = rollouts
+        self.rollouts, self.scaled = rollouts, scaled
 
     def forward(self, rollout: Rollout, context: Tensor) -> tuple[Tensor, Tensor]:
         returns = rollout.rewards.sum(axis=0).reshape(-1, self.rollouts)
-        # Scaling per instance lets small and large ones, feasible or not, teach alike.
-        lead = (returns - returns.mean(axis=1, keepdims=True)) / (returns.std(axis=1, keepdims=True) + 1e-8)
+        spread = returns.std(axis=1, keepdims=True) + 1e-8 if self.scaled else FIXED_SPREAD
+        lead = (returns - returns.mean(axis=1, keepdims=True)) / spread
         return context.new_tensor(lead.ravel()[rollout.decisions.rows]), context.new_zeros(())
 
 

@@ -24,6 +24,7 @@ Instances = tuple[Dynamics, Sequence[Any]]
 """Scenarios that can be played side by side, and their rules."""
 
 DRAWS = 8  # Per decision: the one played, and the rest for the gradient of the softmax's normaliser.
+VALIDATION_STREAM = np.random.SeedSequence(0, spawn_key=[1])  # No training seed gives this stream.
 
 
 class Task(Protocol):
@@ -118,7 +119,7 @@ class Learner:
             elif settings.baseline == "value":
                 self.baseline = ValueBaseline(self.policy.context_size).to(device)
             else:
-                self.baseline = SharedBaseline(settings.rollouts)
+                self.baseline = SharedBaseline(settings.rollouts, scaled=settings.baseline == "shared")
         self.optimiser = torch.optim.Adam([*self.policy.parameters(), *self.baseline.parameters()])
 
     def update(self, episodes_done: int) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..problems.errors import WaygymError, require_choice, require_count
 
-BASELINES = ("shared", "value")
+BASELINES = ("shared", "unscaled", "value")
 
 
 @dataclass(frozen=True)
@@ -15,9 +15,9 @@ class TrainSettings:
     batch_size: int = 32
     """Rollouts per update."""
     baseline: str = "shared"
-    """"shared" compares rollouts of one instance; "value" learns to predict the return."""
+    """"shared" and "unscaled" compare rollouts of one instance; "value" learns to predict the return."""
     rollouts: int = 8
-    """Per instance, under the shared baseline."""
+    """Per instance, under those two baselines."""
     learning_rate: float = 3e-3
     """Adam's at the start. It falls along a cosine to a twentieth."""
     entropy: float = 0.0
@@ -36,7 +36,7 @@ class TrainSettings:
         }.items():
             require_count(name, getattr(self, name), least)
         require_choice("baseline", self.baseline, BASELINES)
-        if self.baseline == "shared" and self.batch_size % self.rollouts:
+        if self.baseline != "value" and self.batch_size % self.rollouts:
             raise WaygymError(f"batch_size {self.batch_size} must be a multiple of rollouts {self.rollouts}")
         if not (0 < self.learning_rate < math.inf and 0 <= self.entropy < math.inf):
             raise WaygymError("learning_rate must be above 0, entropy 0 or more, and both finite")

@@ -11,10 +11,9 @@ from ..agents.transit.network import PolicySettings, TransitPolicy
 from ..envs.transit import TransitDynamics
 from ..problems.errors import WaygymError, require_choice
 from ..problems.transit import OBJECTIVES, CityGenerator, load_city
-from .reinforce import Instances
+from .reinforce import VALIDATION_STREAM, Instances
 
 ALPHAS = {**OBJECTIVES, "both": (0.0, 1.0)}
-VALIDATION_STREAM = np.random.SeedSequence(0, spawn_key=[1])  # No training seed gives this stream.
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import math
 import os
 from dataclasses import dataclass
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -11,8 +10,7 @@ from torch.nn.functional import embedding_bag
 from torch_geometric.nn import GATv2Conv
 
 from ...envs.dynamics import Batch
-from ...problems.errors import WaygymError
-from ..checkpoints import read_checkpoint
+from ..checkpoints import read_policy
 from ..policy import Policy
 from .reader import CONTEXT, FEATURES, HALTS, TransitReader
 from .survey import STOP_FEATURES, STREET_FEATURES
@@ -60,16 +58,7 @@ class TransitPolicy(Policy):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "TransitPolicy":
-        """From a checkpoint file, or from a run's folder, whose best policy it takes."""
-        path = Path(path, "best.pt") if Path(path).is_dir() else path
-        contents = read_checkpoint(path)
-        try:
-            with torch.random.fork_rng(devices=[]):
-                policy = cls(PolicySettings(**contents["policy"]["settings"]))
-            policy.load_state_dict(contents["policy"]["weights"])
-        except (KeyError, TypeError, RuntimeError) as error:
-            raise WaygymError(f"{path} does not hold a transit policy") from error
-        return policy
+        return read_policy(path, cls, PolicySettings)
 
     def read(self, batch: Batch) -> TransitReader:
         return TransitReader(batch, self.settings.opening_reach, self.settings.reach)

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ..datasets import locate
 from ..errors import WaygymError, require_choice
-from ..table_files import Table, read_table
-from .city import City, Limits, StopId, check_size
+from ..table_files import Table, plain_ids, read_table
+from .city import City, Limits, check_size
 
 MINUTES_PER_UNIT = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0}
 
@@ -24,9 +24,7 @@ def read_city(data: str | os.PathLike[str], time_unit: str = "minutes") -> City:
     if len(nodes) < 2:
         raise WaygymError(f"{nodes.path} must list at least two stops")
     check_size(len(nodes))
-    ids = pd.Index(nodes.text("id"))
-    nodes.require(nodes.text("id") != "", "id", "is empty")
-    nodes.require(~ids.duplicated(), "id", "stands on an earlier line too")
+    ids = nodes.unique("id")
 
     links = read_table(_find_table(folder, "links"), ["from", "to", "travel_time"])
     links.require(links.numbers("travel_time") > 0, "travel_time", "must be above 0")
@@ -37,7 +35,7 @@ def read_city(data: str | os.PathLike[str], time_unit: str = "minutes") -> City:
         _matrix(trips, "demand", ids, 0.0),
         np.column_stack([nodes.numbers("lon"), nodes.numbers("lat")]),
         terminal=_terminals(nodes),
-        ids=_plain_ids(ids.tolist()),
+        ids=plain_ids(ids.tolist()),
         name=dataset.name if dataset else str(data),
         limits=Limits(**dataset.settings) if dataset else None,
     )
@@ -82,9 +80,3 @@ def _terminals(nodes: Table) -> np.ndarray | None:
     flags = nodes.numbers("terminal")
     nodes.require(np.isin(flags, (0, 1)), "terminal", "must be 0 or 1")
     return flags == 1
-
-
-def _plain_ids(ids: list[str]) -> list[StopId]:
-    """Numbers if every id is one and would be written back the same way, else the text."""
-    numeric = all(stop.isdecimal() and str(int(stop)) == stop for stop in ids)
-    return [int(stop) if numeric else stop for stop in ids]

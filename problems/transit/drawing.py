@@ -1,4 +1,4 @@
-"""Maps of networks. Only this module of the package needs matplotlib."""
+"""Maps of networks."""
 
 from collections import defaultdict
 from itertools import pairwise
@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from scipy.spatial import KDTree
 
+from ..pictures import frame_of
 from .city import City, Network
 from .problem import Problem
 from .scoring import score
@@ -47,9 +47,7 @@ def draw_map(problem: Problem, network: Network, in_progress: int | None = None)
 
 
 def draw_frame(problem: Problem, network: Network, in_progress: int | None = None) -> np.ndarray:
-    canvas = FigureCanvasAgg(draw_map(problem, network, in_progress))
-    canvas.draw()
-    return np.asarray(canvas.buffer_rgba())[..., :3].copy()
+    return frame_of(draw_map(problem, network, in_progress))
 
 
 def save_map(problem: Problem, network: Network, path: str | Path) -> None:

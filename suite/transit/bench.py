@@ -34,7 +34,7 @@ ENV = "TransitDesign-v0"
 
 def measures(seconds: float, threads: int) -> Iterator[Measure]:
     """`seconds` is about the time spent on each line, and `threads` is for training."""
-    yield Measure("new process to first step", seconds_to_first_step(ENV), "s")
+    yield Measure("transit: new process to first step", seconds_to_first_step(ENV), "s")
     yield Measure("gym.make, 20 stops", steps_per_second(gym.make(ENV), 4000, seconds), "steps/s")
     native, sync = (
         steps_per_second(gym.make_vec(ENV, 256, mode), 100, seconds)

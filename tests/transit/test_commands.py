@@ -132,6 +132,6 @@ def test_demo(waygym, tmp_path):
 
 
 def test_bench_measures_every_line(waygym, public_data):
-    rows = json.loads(waygym("bench", "--seconds", 0.01, "--json")[1])["rows"]
-    assert {row["unit"] for row in rows} >= {"s", "steps/s", "episodes/s", "networks/s"}
+    rows = json.loads(waygym("bench", "--seconds", 0.01, "--streets", "town-400", "--json")[1])["rows"]
+    assert {row["unit"] for row in rows} >= {"s", "steps/s", "episodes/s", "networks/s", "queries/s"}
     assert all(row["value"] > 0 for row in rows)

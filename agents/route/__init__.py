@@ -1,0 +1,1 @@
+"""The neural forecasters, the learned heuristics and the expansion policy."""

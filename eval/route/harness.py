@@ -1,0 +1,158 @@
+"""Run route solvers on the past alone, and drive what they return through the real traffic."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.stats import t as student
+from tqdm import tqdm
+
+from ...problems.errors import WaygymError
+from ...problems.kernels import kernel, working_clock
+from ...problems.route import Oracle, Queries, Router, Routes, Traffic, Trips
+from ...problems.route.astar import Speeds, drive
+from ...problems.route.gaps import DAY_SECONDS
+from ...problems.route.queries import CLASSES
+from ...problems.route.roads import Graph
+from ...problems.solving import DEFAULT_BUDGET, Budget, Solver
+
+TOLERANCE = 1e-6
+DAYTIME_HOURS = (7, 18)
+OUTCOME = np.dtype(
+    [(name, float) for name in ("real_s", "predicted_s", "expanded", "search_s", "forecast_s")]
+)
+"""Of one query. Its slot's wall time of search is shared out evenly; that of the forecast is given whole."""
+
+
+class Benchmark:
+    """Queries and their fastest times."""
+
+    def __init__(self, traffic: Traffic, queries: Queries, budget: Budget = DEFAULT_BUDGET) -> None:
+        self.traffic, self.queries, self.budget = traffic, queries, budget
+        self.oracle_s = self.run(Router(Oracle(traffic)), "oracle")["real_s"]
+
+    def select(self, rows: np.ndarray) -> "Benchmark":
+        chosen = object.__new__(Benchmark)
+        vars(chosen).update(vars(self), queries=self.queries[rows], oracle_s=self.oracle_s[rows])
+        return chosen
+
+    def within_data(self) -> "Benchmark":
+        """Without the trips that would end after the last reading, where the truth is not known."""
+        inside = self.queries.departures + self.oracle_s <= len(self.traffic) * self.traffic.slot_seconds
+        if not inside.any():
+            raise WaygymError(f"every trip would end after the last speed of {self.traffic.name}")
+        return self.select(inside)
+
+    def run(self, solver: Solver[Trips, Routes], name: str = "") -> np.ndarray:
+        outcomes, quiet = np.zeros(len(self.queries), OUTCOME), not self.budget.show_progress
+        with tqdm(desc=name, total=len(outcomes), unit=" queries", leave=False, disable=quiet) as bar:
+            for rows, trips in self.queries.by_slot(self.traffic):
+                began = working_clock()
+                routes = solver(trips, budget=self.budget).solution
+                outcomes["search_s"][rows] = (working_clock() - began - routes.forecast_seconds) / len(rows)
+                outcomes["real_s"][rows] = real_seconds(self.traffic, trips, routes)
+                outcomes["predicted_s"][rows], outcomes["expanded"][rows] = (
+                    routes.predicted_s,
+                    routes.expanded,
+                )
+                outcomes["forecast_s"][rows] = routes.forecast_seconds
+                bar.update(len(rows))
+        return outcomes
+
+
+def real_seconds(traffic: Traffic, trips: Trips, routes: Routes) -> np.ndarray:
+    """Each route must lead from its trip's source to its target."""
+    if len(routes.links) != len(trips.sources):
+        raise WaygymError(f"a solver gave {len(routes.links)} routes for {len(trips.sources)} trips")
+    ends = np.cumsum([0, *map(len, routes.links)])
+    links, truth = np.concatenate(routes.links).astype(np.int64), traffic.truth(len(trips.past))
+    seconds = _drive_each(traffic.roads.graph, truth, links, ends, trips.sources, trips.targets, trips.clocks)
+    for trip in np.flatnonzero(np.isnan(seconds))[:1]:
+        source, target = (traffic.roads.ids[nodes[trip]] for nodes in (trips.sources, trips.targets))
+        fault = "the solver's route does not lead" if len(routes.links[trip]) else "no road leads"
+        raise WaygymError(f"{fault} from {source} to {target} in {traffic.name}")
+    return seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A method's answers to the queries of one length class."""
+
+    benchmark: Benchmark
+    method: str
+    length_class: str
+    outcomes: np.ndarray
+    reference: "Row | None" = None
+    """Another method's row, to be compared with day by day."""
+
+    @cached_property
+    def excess(self) -> np.ndarray:
+        fastest = self.benchmark.oracle_s
+        return np.maximum(self.outcomes["real_s"] - fastest, 0) / np.where(fastest > 0, fastest, 1)
+
+    def as_dict(self) -> dict[str, Any]:
+        traffic, departures = self.benchmark.traffic, self.benchmark.queries.departures
+        days, hours = np.divmod(departures / 3600, DAY_SECONDS / 3600)
+        working = ~traffic.weekend(departures // traffic.slot_seconds)
+        daytime = self.excess[working & (hours >= DAYTIME_HOURS[0]) & (hours < DAYTIME_HOURS[1])]
+        lead = None if self.reference is None else self.excess - self.reference.excess
+        return {
+            "data": traffic.name,
+            "simulated": traffic.simulated,
+            "method": self.method,
+            "length_class": self.length_class,
+            "n": len(self.excess),
+            "fr1": float((self.excess > TOLERANCE).mean()),
+            "fr2": float(self.excess.mean()),
+            "fr2_margin": margin_by_day(self.excess, days),
+            "fr2_daytime": float(daytime.mean()) if len(daytime) else None,
+            "reference": self.reference and self.reference.method,
+            "fr2_difference": None if lead is None else float(lead.mean()),
+            "fr2_difference_margin": None if lead is None else margin_by_day(lead, days),
+            **{name: float(self.outcomes[name].mean()) for name in ("expanded", "search_s", "forecast_s")},
+        }
+
+
+def margin_by_day(values: np.ndarray, days: np.ndarray) -> float | None:
+    """Half the 95% interval of the mean. A day's queries share its traffic, so a day is one draw."""
+    sums = np.bincount(np.unique(days, return_inverse=True)[1], values - values.mean())
+    if len(sums) < 2:
+        return None
+    return float(student.ppf(0.975, len(sums) - 1) * sums.std(ddof=1) * len(sums) ** 0.5 / len(values))
+
+
+def evaluate(benchmark: Benchmark, solvers: Mapping[str, Solver[Trips, Routes]]) -> list[Row]:
+    """Each method is compared with `static` if that is among them, and else with the first."""
+    outcomes = {method: benchmark.run(solver, method) for method, solver in solvers.items()}
+    classes, reference = benchmark.queries.classes, "static" if "static" in solvers else next(iter(solvers))
+    groups = {name: classes == index for index, name in enumerate(CLASSES) if index in classes}
+    rows = []
+    for method in solvers:
+        for name, chosen in (groups | {"all": np.ones(len(classes), bool)}).items():
+            part = benchmark.select(chosen)
+            other = None if method == reference else Row(part, reference, name, outcomes[reference][chosen])
+            rows.append(Row(part, method, name, outcomes[method][chosen], other))
+    return rows
+
+
+@kernel
+def _drive_each(
+    graph: Graph,
+    truth: Speeds,
+    links: np.ndarray,
+    ends: np.ndarray,
+    sources: np.ndarray,
+    targets: np.ndarray,
+    clocks: np.ndarray,
+) -> np.ndarray:
+    """NaN for a route that is none."""
+    seconds = np.full(len(sources), np.nan)
+    for trip in range(len(sources)):
+        route, node = links[ends[trip] : ends[trip + 1]], sources[trip]
+        for link in route:
+            node = graph.head[link] if 0 <= link < len(graph.head) and graph.tail[link] == node else -1
+        if node == targets[trip]:
+            seconds[trip] = drive(graph, truth, route, clocks[trip])
+    return seconds

@@ -1,0 +1,93 @@
+"""The route lines of `waygym bench`. Each uses one core."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import gymnasium as gym
+import networkx as nx
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra as scipy_dijkstra
+
+from ...problems.errors import WaygymError
+from ...problems.route import Forecast, Traffic, Trips, euclidean, historical, landmark, load_traffic
+from ...problems.route.queries import Pairs
+from ...problems.route.routing import astar
+from ..timing import Measure, median_seconds, seconds_to_first_step, steps_per_second
+from .methods import RouteMethods
+
+ENV, LARGE_TOWN, PAIRS_PER_CLASS = "FastestRoute-v0", "town-7500", 60
+
+
+def measures(seconds: float, large: Any = None) -> Iterator[Measure]:
+    """`large` is a street graph, on which traffic is simulated."""
+    yield Measure("route: new process to first step", seconds_to_first_step(ENV), "s")
+    small, large = _small(), load_traffic(large or LARGE_TOWN, simulate_days=5)
+    for traffic in (small, large):
+        name = f"{traffic.roads.links:,} links"
+        yield Measure(
+            f"gym.make, {name}", steps_per_second(gym.make(ENV, data=traffic), 4000, seconds), "steps/s"
+        )
+        native, sync = (
+            steps_per_second(gym.make_vec(ENV, 256, mode, data=traffic), steps, seconds)
+            for mode, steps in (("vector_entry_point", 1000), ("sync", 200))
+        )
+        yield Measure(f"make_vec of 256, {name}", native, "steps/s", "Gymnasium's SyncVectorEnv", sync)
+    yield from _queries(large, seconds)
+
+
+def _small() -> Traffic:
+    try:
+        return load_traffic("aarhus")
+    except WaygymError as error:
+        warnings.warn(f"timing the generated town in place of aarhus: {error}", stacklevel=2)
+    return load_traffic()
+
+
+def _queries(traffic: Traffic, seconds: float) -> Iterator[Measure]:
+    """Trips of all classes that leave at 8:00. Our rates include each heuristic's work on the forecast."""
+    past = traffic.before(traffic.slots("test").start + traffic.day_slots // 3)
+    pairs = np.concatenate(
+        [pool[:PAIRS_PER_CLASS] for pool in Pairs(traffic.roads, (1, 5, 10)).by_class.values()]
+    )
+    trips = Trips(past, pairs[:, 0].copy(), pairs[:, 1].copy(), np.zeros(len(pairs)))
+    forecast = Forecast.of(historical, past)
+    peers = {
+        "networkx's static A*": len(pairs) / median_seconds(_by_networkx(forecast, pairs), seconds),
+        "SciPy's static Dijkstra": len(pairs) / median_seconds(_by_scipy(forecast, pairs), seconds),
+    }
+    # The distilled heuristic's weights fit any network, so the town's serve.
+    distilled = RouteMethods(load_traffic()).solver("nasf").heuristic
+    for name, heuristic in (
+        ("Euclidean A*", euclidean),
+        ("landmark A*", landmark),
+        ("distilled A*", distilled),
+    ):
+        rate = len(pairs) / median_seconds(lambda h=heuristic: astar(forecast, h(forecast), trips), seconds)
+        for peer, peer_rate in peers.items():
+            yield Measure(f"{name}, {traffic.roads.links:,} links", rate, "queries/s", peer, peer_rate)
+
+
+def _by_networkx(forecast: Forecast, pairs: np.ndarray) -> Any:
+    roads, times = forecast.past.roads, forecast.early_seconds
+    graph, xy = (
+        nx.DiGraph(),
+        [*map(tuple, (roads.graph.xy.T / (roads.straight_metres / times).max()).tolist())],
+    )
+    graph.add_weighted_edges_from(
+        zip(roads.graph.tail.tolist(), roads.graph.head.tolist(), times.tolist(), strict=True)
+    )
+    return lambda: [
+        nx.astar_path(graph, a, b, lambda u, v: math.dist(xy[u], xy[v])) for a, b in pairs.tolist()
+    ]
+
+
+def _by_scipy(forecast: Forecast, pairs: np.ndarray) -> Any:
+    graph = forecast.past.roads.graph
+    matrix = csr_array((forecast.early_seconds, graph.head.astype(np.int32), graph.first.astype(np.int32)))
+    matrix.resize(graph.xy.shape[1], graph.xy.shape[1])
+    return lambda: [
+        scipy_dijkstra(matrix, indices=source, return_predecessors=True) for source in pairs[:, 0]
+    ]
