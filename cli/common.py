@@ -4,7 +4,7 @@ import json
 import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +60,14 @@ def claim(folder: Path | None, *files: str) -> None:
         for path in (folder / file for file in files):
             if path.exists():
                 raise WaygymError(f"{path} already exists; remove it or choose another --out")
+
+
+def numbered(files: Sequence[str], count: int) -> list[list[str]]:
+    """The names for each of so many data sets: `map.png` for one, and `map-1.png` and so on for more."""
+    return [
+        [file.replace(".", f"-{number + 1}." if count > 1 else ".") for file in files]
+        for number in range(count)
+    ]
 
 
 def save_json(path: Path, result: dict[str, Any]) -> None:

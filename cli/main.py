@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from ..problems.errors import WaygymError
-from . import data, route, showcase, transit
+from . import data, route, showcase, tour, transit
 
 VERBS = {
     "train": "train a policy by REINFORCE",
@@ -32,8 +32,8 @@ def build_parser() -> ArgumentParser:
         )
         for verb, text in VERBS.items()
     }
-    transit.add_commands(verbs)
-    route.add_commands(verbs)
+    for problem in (transit, route, tour):
+        problem.add_commands(verbs)
     showcase.add_bench(commands)
     return parser
 

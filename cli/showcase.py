@@ -22,7 +22,7 @@ def add_bench(commands: Commands) -> None:
     parser = add_command(commands, "bench", "measure speeds on this machine", run_bench)
     parser.add_argument("--seconds", type=float, default=2.0, help="for each line, roughly (default: 2)")
     parser.add_argument(
-        "--problems", type=names, default="transit,route", metavar="P[,P…]", help="default: %(default)s"
+        "--problems", type=names, default="transit,route,tour", metavar="P[,P…]", help="default: %(default)s"
     )
     parser.add_argument("--streets", metavar="DATA", help="the large route graph (default: a generated one)")
     add_threads(parser)
@@ -41,12 +41,14 @@ def run_bench(args: Namespace) -> None:
     from ..eval.tables import text_table
     from ..problems.solving import Budget
     from ..suite.route import bench as route
+    from ..suite.tour import bench as tour
     from ..suite.transit import bench as transit
 
     Budget(seconds=args.seconds)  # Checks it.
     lines = {
         "transit": transit.measures(args.seconds, args.threads),
         "route": route.measures(args.seconds, args.streets),
+        "tour": tour.measures(args.seconds, args.threads),
     }
     for problem in args.problems:
         require_choice("problem", problem, lines)

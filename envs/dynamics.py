@@ -1,5 +1,6 @@
 """What a problem provides to become an environment, and the batch of episodes that every driver runs."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -10,6 +11,8 @@ from ..problems.errors import WaygymError
 from ..problems.kernels import Part, in_threads
 
 Observation = dict[str, np.ndarray]
+Columns = dict[str, Sequence[Any]]
+"""The `info` of several rows: for each key, one plain value per row."""
 
 
 class EpisodeState(Protocol):
@@ -36,7 +39,9 @@ class Dynamics(Protocol[State]):
 
     def allocate(self, rows: int) -> State: ...
 
-    def start(self, state: State, row: int, scenario: Any) -> None: ...
+    def start_rows(self, state: State, rows: Sequence[int], scenarios: Sequence[Any]) -> Columns:
+        """Returns the `info` of their resets."""
+        ...
 
     def step(self, state: State, actions: np.ndarray, first: int, last: int) -> None:
         """Advance these rows. A finished row stays put with reward 0; a masked action forfeits its row."""
@@ -46,15 +51,31 @@ class Dynamics(Protocol[State]):
         """The state's own arrays, which later steps overwrite. A finished row keeps one action legal."""
         ...
 
-    def introduce(self, scenario: Any) -> dict[str, Any]:
-        """The `info` of a reset."""
-        ...
-
-    def report(self, state: State, row: int, scenario: Any) -> dict[str, Any]:
-        """The `info` of a last step: the solution, its metrics and `invalid_action`."""
+    def report_rows(self, state: State, rows: Sequence[int], scenarios: Sequence[Any]) -> Columns:
+        """The `info` of their last steps: the solution, its metrics and `invalid_action`."""
         ...
 
     def render(self, state: State, row: int, scenario: Any) -> np.ndarray: ...
+
+
+class RowByRow(ABC, Generic[State]):
+    """For a dynamics whose episodes are long enough to be started and reported one at a time."""
+
+    @abstractmethod
+    def start(self, state: State, row: int, scenario: Any) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def report(self, state: State, row: int, scenario: Any) -> dict[str, Any]: ...
+
+    def start_rows(self, state: State, rows: Sequence[int], scenarios: Sequence[Any]) -> Columns:
+        return _columns([self.start(state, *each) for each in zip(rows, scenarios, strict=True)])
+
+    def report_rows(self, state: State, rows: Sequence[int], scenarios: Sequence[Any]) -> Columns:
+        return _columns([self.report(state, *each) for each in zip(rows, scenarios, strict=True)])
+
+
+def _columns(infos: Sequence[dict[str, Any]]) -> Columns:
+    return {key: [info[key] for info in infos] for key in infos[0]}
 
 
 class Batch(Generic[State]):
@@ -70,20 +91,16 @@ class Batch(Generic[State]):
     def of(cls, dynamics: Dynamics[State], scenarios: Sequence[Any], threads: int = 1) -> "Batch[State]":
         """A strict batch, started on these scenarios."""
         batch = cls(dynamics, len(scenarios), strict=True, threads=threads)
-        for row, scenario in enumerate(scenarios):
-            batch.start(row, scenario)
+        batch.start(range(len(scenarios)), scenarios)
         return batch
 
     def __len__(self) -> int:
         return len(self.scenarios)
 
-    def start(self, row: int, scenario: Any) -> None:
-        self.scenarios[row] = scenario
-        self.dynamics.start(self.state, row, scenario)
-
-    def reset(self, row: int, rng: np.random.Generator, options: Mapping[str, Any] | None) -> dict[str, Any]:
-        self.start(row, self.dynamics.draw(rng, options or {}))
-        return self.dynamics.introduce(self.scenarios[row])
+    def start(self, rows: Sequence[int], scenarios: Sequence[Any]) -> Columns:
+        for row, scenario in zip(rows, scenarios, strict=True):
+            self.scenarios[row] = scenario
+        return self.dynamics.start_rows(self.state, rows, scenarios)
 
     def step(self, actions: np.ndarray) -> None:
         if self.strict:
@@ -97,8 +114,11 @@ class Batch(Generic[State]):
     def observe(self, rows: int | slice = slice(None)) -> Observation:
         return {key: array[rows].copy() for key, array in self.observation.items()}
 
+    def report_rows(self, rows: Sequence[int]) -> Columns:
+        return self.dynamics.report_rows(self.state, rows, [self.scenarios[row] for row in rows])
+
     def report(self, row: int) -> dict[str, Any]:
-        return self.dynamics.report(self.state, row, self.scenarios[row])
+        return {key: value for key, (value,) in self.report_rows([row]).items()}
 
     def render(self, row: int) -> np.ndarray:
         return self.dynamics.render(self.state, row, self.scenarios[row])

@@ -35,8 +35,8 @@ class SingleEnv(gym.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        info = self.batch.reset(0, self.np_random, options)
-        return self.batch.observe(0), info
+        info = self.batch.start([0], [self.batch.dynamics.draw(self.np_random, options or {})])
+        return self.batch.observe(0), {key: value for key, (value,) in info.items()}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         batch = self._started()

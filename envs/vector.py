@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from ..problems.errors import WaygymError, require_count
-from .dynamics import Batch, Dynamics, Observation
+from .dynamics import Batch, Columns, Dynamics, Observation
 from .single import METADATA, open_batch
 
 
@@ -46,11 +46,10 @@ class NativeVectorEnv(VectorEnv):
             seed = [None if seed is None else int(seed) + row for row in range(self.num_envs)]
         if len(seed) != self.num_envs or chosen.shape != (self.num_envs,):
             raise WaygymError(f"seed and reset_mask need one entry for each of {self.num_envs} environments")
-        infos: dict[str, Any] = {}
-        for row in np.flatnonzero(chosen).tolist():
+        for row in np.flatnonzero(chosen):
             if seed[row] is not None:
                 self._rngs[row], _ = seeding.np_random(seed[row])
-            self._add_info(infos, self.batch.reset(row, self._rngs[row], options), row)
+        infos = self._restart(chosen, options)
         return self.batch.observe(), infos
 
     def step(self, actions: Any) -> tuple[Observation, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
@@ -61,15 +60,13 @@ class NativeVectorEnv(VectorEnv):
         batch.step(self._checked(actions, was_done))
         rewards, ended = batch.state.reward.copy(), batch.state.done & ~was_done
 
-        infos: dict[str, Any] = {}
+        rows = ended.nonzero()[0].tolist()
+        infos = _spread(batch.report_rows(rows), ended) if rows else {}
         same_step = self.autoreset_mode is AutoresetMode.SAME_STEP
-        for row in np.flatnonzero(ended).tolist():
-            info = batch.report(row)
-            if same_step:
-                info = {"final_obs": batch.observe(row), "final_info": info}
-            self._add_info(infos, info, row)
-        for row in np.flatnonzero(ended if same_step else was_done).tolist():
-            self._add_info(infos, batch.reset(row, self._rngs[row], None), row)
+        if same_step and rows:
+            infos = {"final_info": infos, "_final_info": ended.copy()}
+            infos |= _spread({"final_obs": [*map(batch.observe, rows)]}, ended)
+        infos |= self._restart(ended if same_step else was_done, {})
         return batch.observe(), rewards, ended, np.zeros(self.num_envs, bool), infos
 
     def action_masks(self) -> np.ndarray:
@@ -79,6 +76,12 @@ class NativeVectorEnv(VectorEnv):
         if self.render_mode is None:
             return None
         return tuple(self._started().render(row) for row in range(self.num_envs))
+
+    def _restart(self, chosen: np.ndarray, options: dict[str, Any]) -> dict[str, Any]:
+        rows, draw, rngs = chosen.nonzero()[0].tolist(), self.batch.dynamics.draw, self._rngs
+        if not rows:
+            return {}
+        return _spread(self.batch.start(rows, [draw(rngs[row], options) for row in rows]), chosen)
 
     def _checked(self, actions: Any, ignored: np.ndarray) -> np.ndarray:
         actions = np.asarray(actions)
@@ -93,3 +96,14 @@ class NativeVectorEnv(VectorEnv):
         if None in self.batch.scenarios:
             raise ResetNeeded("call reset() first")
         return self.batch
+
+
+def _spread(columns: Columns, chosen: np.ndarray) -> dict[str, Any]:
+    """Gymnasium's vector `info`: an array over all rows for each key, and its mask under `_key`."""
+    infos = {}
+    for key, values in columns.items():
+        kind = type(values[0])
+        whole = np.zeros(len(chosen), kind) if kind in (int, float, bool) else np.empty(len(chosen), object)
+        whole[chosen] = np.fromiter(values, whole.dtype, len(values))
+        infos[key], infos[f"_{key}"] = whole, chosen.copy()
+    return infos

@@ -14,3 +14,8 @@ register(
     entry_point="waygym.envs.route:FastestRouteEnv",
     vector_entry_point="waygym.envs.route:FastestRouteVectorEnv",
 )
+register(
+    "TourBuild-v0",
+    entry_point="waygym.envs.tour:TourBuildEnv",
+    vector_entry_point="waygym.envs.tour:TourBuildVectorEnv",
+)

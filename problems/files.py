@@ -28,6 +28,21 @@ def text_file(path: Path) -> Iterator[TextIO]:
         raise WaygymError(f"cannot read {path}: {error.strerror}") from None
 
 
+def read_json(path: Path) -> dict[str, Any]:
+    """An object, which need not name its format's version."""
+    try:
+        contents = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise WaygymError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from None
+    if not isinstance(contents, dict):
+        raise WaygymError(f"{path} must hold a JSON object")
+    if contents.get("waygym_format", JSON_FORMAT) != JSON_FORMAT:
+        raise WaygymError(
+            f"{path} has format {contents['waygym_format']!r}, not {JSON_FORMAT}; upgrade waygym"
+        )
+    return contents
+
+
 def write_json(path: Path, contents: dict[str, Any]) -> None:
     """One top-level key a line, under the format's version."""
     entries = {"waygym_format": JSON_FORMAT, **contents}.items()

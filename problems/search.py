@@ -71,7 +71,9 @@ class Search:
             self._trace.append((self.share, float(cost)))
             self._bar.set_postfix_str(f"cost {cost:.5f}", refresh=False)
 
-    def result(self, solution: Solution, candidates: int, proved_optimal: bool = False) -> Result[Solution]:
+    def result(
+        self, solution: Solution, candidates: int, proved_optimal: bool | None = None
+    ) -> Result[Solution]:
         return Result(solution, int(candidates), tuple(self._trace), self.interrupted, proved_optimal)
 
     def _interrupt(self, *_: Any) -> None:

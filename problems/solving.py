@@ -43,7 +43,8 @@ class Result(Generic[Solution]):
     trace: tuple[tuple[float, float], ...] = ()
     """The share of the budget used and the cost, each time the best so far fell."""
     interrupted: bool = False
-    proved_optimal: bool = False
+    proved_optimal: bool | None = None
+    """None from a solver that tries no proof."""
 
 
 class InfeasibleError(WaygymError):

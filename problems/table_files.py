@@ -4,6 +4,7 @@ import csv
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,16 @@ class Table:
         if wrong.any():
             row = int(wrong.argmax())
             raise WaygymError(f"{self.path}, line {self.cells.index[row]}: {describe(row)}")
+
+
+def find_table(folder: Path, *patterns: str) -> Path:
+    """The one file whose name fits one of the patterns, in any letter case."""
+    files = sorted(folder.glob("[!.]*"))
+    found = [path for path in files if any(fnmatchcase(path.name.lower(), each) for each in patterns)]
+    if len(found) != 1:
+        names = ", ".join(path.name for path in found) or "none"
+        raise WaygymError(f"{folder} needs one file named {' or '.join(patterns)}; it has {names}")
+    return found[0]
 
 
 def read_table(path: Path, columns: Sequence[str]) -> Table:

@@ -8,6 +8,7 @@ from typing import Any
 from ..problems.errors import WaygymError, require_choice
 from ..problems.solving import Solver
 from .route.methods import RouteMethods
+from .tour.methods import TourMethods
 
 
 @dataclass(frozen=True)
@@ -89,10 +90,10 @@ USE_A_POLICY = ("lp", "nihh", "nibco", "nea")
 
 
 def solver(problem: str, method: str, **options: Any) -> Solver[Any, Any]:
-    """`options` are the fields of `Options` for transit, and the arguments of `RouteMethods` for route."""
-    require_choice("problem", problem, [*METHODS, "route"])
-    if problem == "route":
-        return RouteMethods(**options).solver(method)
+    """`options` are the arguments of `Options` for transit, of `RouteMethods`, or of `TourMethods`."""
+    require_choice("problem", problem, [*METHODS, "route", "tour"])
+    if problem != "transit":
+        return (RouteMethods if problem == "route" else TourMethods)(**options).solver(method)
     require_choice(f"{problem} method", method, METHODS[problem])
     if options.get("keep") and method != "anneal":
         raise WaygymError(f"only anneal can keep routes fixed, not {method}")

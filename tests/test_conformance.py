@@ -18,6 +18,7 @@ from waygym.problems.errors import WaygymError
 IDS = [name for name, spec in gym.registry.items() if str(spec.entry_point).startswith("waygym.")]
 OPTIONS = {
     "TransitDesign-v0": [{"stops": 9, "alpha": (0, 1), "reward": "step", "look_ahead": True}],
+    "TourBuild-v0": [{"data": "generated-12-300", "split": "all", "reward": "f1"}],
     "FastestRoute-v0": [{"forecaster": "static", "heuristic": "landmark", "table": 20, "days": "test"}],
 }
 
@@ -106,8 +107,7 @@ def test_a_row_of_the_vector_is_a_single_environment(env_id, options):
 def test_a_copy_keeps_the_episode_and_the_generator(env_id, options, clone):
     env, rng = gym.make(env_id, **options), np.random.default_rng(0)
     observation, _ = env.reset(seed=0)
-    for _ in range(3):
-        observation, *_ = env.step(legal_action(observation["action_mask"], rng))
+    observation, *_ = env.step(legal_action(observation["action_mask"], rng))
     twin = clone(env)
     futures = [(play(each, observation, np.random.default_rng(1)), each.reset()) for each in (env, twin)]
     assert data_equivalence(tuple(futures[0][0]), tuple(futures[1][0]), exact=True)

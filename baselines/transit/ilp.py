@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-import highspy
 import numpy as np
 import pulp
 
 from ...problems.errors import WaygymError
-from ...problems.kernels import working_clock
 from ...problems.search import Search
 from ...problems.solving import DEFAULT_BUDGET, Budget, InfeasibleError, Result
 from ...problems.transit import Network, Problem
 from ...problems.transit.answers import cheapest, checked_start, feasible
+from ..highs import INFEASIBLE, OPTIMAL, solve_model
 
 MOST_PATHS, MOST_STOPS = 100_000, 60
 Route = tuple[int, ...]
@@ -33,14 +32,14 @@ def solve_exactly(
         )
     with Search("ILP", budget, default_iterations=1) as search:
         model, runs = _formulate(problem, routes)
-        status, found = _solve(model, search, seed)
-    if status == highspy.HighsModelStatus.kInfeasible:
+        status, found = solve_model(model, search, seed)
+    if status == INFEASIBLE:
         raise InfeasibleError(f"no {problem.limits} can connect every stop of {problem.city.name}")
     if not (found or start):
         raise InfeasibleError("ilp stopped before it found a feasible network; allow more time")
     chosen = [route for route, count in runs.items() for _ in range(round(count.value()) if found else 0)]
     best = cheapest(problem, [problem.city.named(chosen), start])
-    return feasible(problem, search.result(best, 1, status == highspy.HighsModelStatus.kOptimal))
+    return feasible(problem, search.result(best, 1, status == OPTIMAL))
 
 
 def _legal_routes(problem: Problem) -> Iterator[Route]:
@@ -83,20 +82,3 @@ def _formulate(problem: Problem, routes: list[Route]) -> tuple[Any, dict[Route, 
         for stop in stops[1:]:
             model += pulp.lpSum(flow[a, b] - flow[b, a] for a, b in arcs if b == stop) == int(stop == target)
     return model, runs
-
-
-def _solve(model: Any, search: Search, seed: int) -> tuple[Any, bool]:
-    """HiGHS's status, which PuLP 3 and 4 report in different ways, and whether it has a solution."""
-
-    def poll(_kind: Any, _message: str, _report: Any, reply: Any, _data: Any) -> None:
-        reply.user_interrupt = search.interrupted
-
-    options: dict[str, Any] = {"random_seed": seed % 2**31, "gapRel": 0, "msg": False}
-    if search.budget.seconds:
-        options["timeLimit"] = max(search.deadline - working_clock(), 1e-3)
-    if search.budget.iterations:
-        options["mip_max_nodes"] = min(search.budget.iterations, 2**31 - 1)
-    interrupts = [highspy.cb.HighsCallbackType.kCallbackMipInterrupt]
-    model.solve(pulp.HiGHS(callbackTuple=(poll, None), callbacksToActivate=interrupts, **options))
-    highs = model.solverModel
-    return highs.getModelStatus(), highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ...problems.errors import WaygymError, require_choice
 from ...problems.solving import Budget
 from ...suite.route.methods import parse
-from ..common import Commands, add_command, at_least, claim, names, save_json, show
+from ..common import Commands, add_command, at_least, claim, names, numbered, save_json, show
 from .options import (
     DATA_HELP,
     METHOD_HELP,
@@ -59,11 +59,11 @@ def run(args: Namespace) -> None:
         require_choice("table", number, TABLES)
     if args.queries and len(args.data) > 1:
         raise WaygymError("--queries goes with one --data")
-    endings = [f"-{count}.png" if len(args.data) > 1 else ".png" for count in range(1, len(args.data) + 1)]
-    claim(args.out, "results.json", *(kind + ending for kind in ("speeds", "search") for ending in endings))
+    pictures = numbered(["speeds.png", "search.png"], len(args.data))
+    claim(args.out, "results.json", *(file for files in pictures for file in files))
     result: dict[str, list[dict[str, Any]]] = {"rows": []}
     texts = []
-    for data, ending in zip(args.data, endings, strict=True):
+    for data, files in zip(args.data, pictures, strict=True):
         benchmark = _benchmark(args, data)
         methods = methods_from(args, benchmark.traffic)
         for number in sorted({TABLES[number] for number in args.tables}):
@@ -73,7 +73,7 @@ def run(args: Namespace) -> None:
         if args.out:
             save_json(args.out / "results.json", result)
             shown = (args.methods or ["nasf"])[-1]
-            figures(benchmark, methods, shown, args.out / f"speeds{ending}", args.out / f"search{ending}")
+            figures(benchmark, methods, shown, *(args.out / file for file in files))
     show(args, result, "\n\n".join(texts))
 
 

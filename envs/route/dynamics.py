@@ -15,7 +15,7 @@ from ...problems.route.forecasts import FORECASTERS
 from ...problems.route.heuristics import HEURISTICS, Estimator, estimates_for
 from ...problems.route.queries import Pairs, hourly_departures
 from ...problems.route.tree import EXPANDED
-from ..dynamics import Observation
+from ..dynamics import Observation, RowByRow
 from . import play
 from .state import FEATURE_LIMIT, NODE_FEATURES, PROGRESS_FEATURES, Prices, State, new_state, tree_of
 
@@ -32,7 +32,7 @@ class Scenario(NamedTuple):
     estimator: Estimator
 
 
-class RouteDynamics:
+class RouteDynamics(RowByRow[State]):
     """`FastestRouteEnv` describes the settings."""
 
     def __init__(
@@ -90,21 +90,19 @@ class RouteDynamics:
     def allocate(self, rows: int) -> State:
         return new_state(rows, len(self.roads), self.roads.links, self.traffic.horizon, self.table)
 
-    def start(self, state: State, row: int, scenario: Scenario) -> None:
+    def start(self, state: State, row: int, scenario: Scenario) -> dict[str, Any]:
         source, target, clock, forecast, estimator = scenario
         slot, day_slots = len(forecast.past), self.traffic.day_slots
         trip = (source, target, slot, clock, 2 * math.pi * slot / day_slots, self.traffic.weekend(slot))
         estimates = estimates_for(estimator, target, len(self.roads))
         play.start(self.roads.graph, state, row, forecast.speeds.kmh, estimates, trip)
+        return {"data": self.traffic.name}
 
     def step(self, state: State, actions: np.ndarray, first: int, last: int) -> None:
         play.step(self.roads.graph, self._truth, self.prices, state, actions, first, last)
 
     def observe(self, state: State) -> Observation:
         return {"action_mask": state.mask, "open": state.table, "progress": state.progress}
-
-    def introduce(self, scenario: Scenario) -> dict[str, Any]:
-        return {"data": self.traffic.name}
 
     def report(self, state: State, row: int, scenario: Scenario) -> dict[str, Any]:
         *_, begin, predicted_s, real_s, oracle_s, forfeited = state.query.item(row)

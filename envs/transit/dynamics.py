@@ -16,7 +16,7 @@ from ...problems.transit.loading import CitySource
 from ...problems.transit.problem import check_attainable, usual_limits
 from ...problems.transit.scoring import pack, route_violations, unpack
 from ...problems.transit.tables import Tables
-from ..dynamics import Observation
+from ..dynamics import Observation, RowByRow
 from .observation import observation_space
 from .play import advance, begin
 from .state import MOVE, OUTCOME, TALLY, Episode, State, View
@@ -41,7 +41,7 @@ class Scenario:
         return pack(self.problem.city, self.start)
 
 
-class TransitDynamics:
+class TransitDynamics(RowByRow[State]):
     """`TransitDesignEnv` describes the settings."""
 
     def __init__(
@@ -115,7 +115,7 @@ class TransitDynamics:
         view = {key: blank(space.dtype, *space.shape or ()) for key, space in self.observation_space.items()}
         return State(episodes, View(**view), blank(float), blank(bool), blank(OUTCOME))
 
-    def start(self, state: State, row: int, scenario: Scenario) -> None:
+    def start(self, state: State, row: int, scenario: Scenario) -> dict[str, Any]:
         episodes, problem = state.episodes, scenario.problem
         for batched, table in zip(episodes.tables, problem.city.tables, strict=True):
             batched[row] = table
@@ -127,15 +127,13 @@ class TransitDynamics:
             episodes.network.stops[row, : len(stops), : stops.shape[1]] = stops
             episodes.network.lengths[row, : len(lengths)] = lengths
         begin(state, row, problem.city.xy)
+        return {"data": problem.city.name, "alpha": float(problem.alpha)}
 
     def step(self, state: State, actions: np.ndarray, first: int, last: int) -> None:
         advance(state, actions, first, last)
 
     def observe(self, state: State) -> Observation:
         return state.seen._asdict()
-
-    def introduce(self, scenario: Scenario) -> dict[str, Any]:
-        return {"data": scenario.problem.city.name, "alpha": float(scenario.problem.alpha)}
 
     def report(self, state: State, row: int, scenario: Scenario) -> dict[str, Any]:
         metrics = zip(OUTCOME.names or (), state.outcome[row].item(), strict=True)

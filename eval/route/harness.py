@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.stats import t as student
 from tqdm import tqdm
 
 from ...problems.errors import WaygymError
@@ -17,6 +16,7 @@ from ...problems.route.gaps import DAY_SECONDS
 from ...problems.route.queries import CLASSES
 from ...problems.route.roads import Graph
 from ...problems.solving import DEFAULT_BUDGET, Budget, Solver
+from ..intervals import margin
 
 TOLERANCE = 1e-6
 DAYTIME_HOURS = (7, 18)
@@ -106,21 +106,13 @@ class Row:
             "n": len(self.excess),
             "fr1": float((self.excess > TOLERANCE).mean()),
             "fr2": float(self.excess.mean()),
-            "fr2_margin": margin_by_day(self.excess, days),
+            "fr2_margin": margin(self.excess, days),
             "fr2_daytime": float(daytime.mean()) if len(daytime) else None,
             "reference": self.reference and self.reference.method,
             "fr2_difference": None if lead is None else float(lead.mean()),
-            "fr2_difference_margin": None if lead is None else margin_by_day(lead, days),
+            "fr2_difference_margin": None if lead is None else margin(lead, days),
             **{name: float(self.outcomes[name].mean()) for name in ("expanded", "search_s", "forecast_s")},
         }
-
-
-def margin_by_day(values: np.ndarray, days: np.ndarray) -> float | None:
-    """Half the 95% interval of the mean. A day's queries share its traffic, so a day is one draw."""
-    sums = np.bincount(np.unique(days, return_inverse=True)[1], values - values.mean())
-    if len(sums) < 2:
-        return None
-    return float(student.ppf(0.975, len(sums) - 1) * sums.std(ddof=1) * len(sums) ** 0.5 / len(values))
 
 
 def evaluate(benchmark: Benchmark, solvers: Mapping[str, Solver[Trips, Routes]]) -> list[Row]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..datasets import locate
 from ..errors import WaygymError, require_choice
-from ..table_files import Table, plain_ids, read_table
+from ..table_files import Table, find_table, plain_ids, read_table
 from .city import City, Limits, check_size
 
 MINUTES_PER_UNIT = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0}
@@ -42,12 +42,7 @@ def read_city(data: str | os.PathLike[str], time_unit: str = "minutes") -> City:
 
 
 def _find_table(folder: Path, kind: str) -> Path:
-    endings = (f"{kind}.txt", f"{kind}.csv")
-    found = sorted(path for path in folder.glob("[!.]*") if path.name.lower().endswith(endings))
-    if len(found) != 1:
-        names = ", ".join(path.name for path in found) or "none"
-        raise WaygymError(f"{folder} needs one file named *{kind}.txt or *{kind}.csv; it has {names}")
-    return found[0]
+    return find_table(folder, f"*{kind}.txt", f"*{kind}.csv")
 
 
 def _matrix(table: Table, column: str, ids: pd.Index, missing: float) -> np.ndarray:

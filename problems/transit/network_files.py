@@ -1,12 +1,11 @@
 """Networks on disk: the literature's `1-2-3` lines, and waygym's JSON."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any
 
 from ..errors import WaygymError
-from ..files import JSON_FORMAT, read_text
+from ..files import read_json, read_text
 from .city import City, Network
 
 
@@ -14,7 +13,7 @@ def read_network(path: str | os.PathLike[str], city: City) -> Network:
     """From JSON with a list of `routes`, or from text with one route a line, below any title lines."""
     path = Path(path)
     text = read_text(path)
-    routes = _json_routes(path, text) if text.lstrip().startswith("{") else _text_routes(path, text, city)
+    routes = _json_routes(path) if text.lstrip().startswith("{") else _text_routes(path, text, city)
     if not routes:
         raise WaygymError(f"{path} holds no routes; write one a line, as stop ids joined by '-'")
     positions = []
@@ -30,16 +29,8 @@ def as_text(network: Network) -> str:
     return "".join("-".join(map(str, route)) + "\n" for route in network)
 
 
-def _json_routes(path: Path, text: str) -> dict[str, list[Any]]:
-    try:
-        contents = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise WaygymError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from None
-    if contents.get("waygym_format", JSON_FORMAT) != JSON_FORMAT:
-        raise WaygymError(
-            f"{path} has format {contents['waygym_format']!r}, not {JSON_FORMAT}; upgrade waygym"
-        )
-    routes = contents.get("routes")
+def _json_routes(path: Path) -> dict[str, list[Any]]:
+    routes = read_json(path).get("routes")
     if not isinstance(routes, list) or not all(isinstance(route, list) for route in routes):
         raise WaygymError(f'{path} needs "routes": a list of lists of stop ids')
     return {f"route {number}": route for number, route in enumerate(routes, start=1)}

@@ -9,9 +9,9 @@ from waygym.agents.route.distilled import compare, survey
 from waygym.agents.route.models import Fitted, shipped
 from waygym.agents.route.policy import ExpansionPolicy
 from waygym.agents.route.steering import Steered
+from waygym.eval.intervals import margin
 from waygym.eval.route import Benchmark, evaluate
 from waygym.eval.route.diagnostics import forecast_errors, heuristic_quality
-from waygym.eval.route.harness import margin_by_day
 from waygym.problems.errors import WaygymError
 from waygym.problems.route import (
     Forecast,
@@ -159,4 +159,4 @@ def test_the_harness_scores_your_own_solver_and_trusts_it_in_nothing(village):
 def test_the_interval_is_students_over_days():
     values = np.random.default_rng(0).normal(size=(6, 50))
     low, high = ttest_1samp(values.mean(axis=1), 0).confidence_interval()
-    assert margin_by_day(values.ravel(), np.repeat(np.arange(6), 50)) == pytest.approx((high - low) / 2)
+    assert margin(values.ravel(), np.repeat(np.arange(6), 50)) == pytest.approx((high - low) / 2)

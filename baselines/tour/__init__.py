@@ -1,0 +1,1 @@
+"""The tour recommenders with no neural network."""

@@ -1,0 +1,60 @@
+"""`waygym solve tour`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from ...problems.errors import WaygymError
+from ...problems.solving import Budget
+from ..common import Commands, add_command, at_least, claim, save_json, show
+from .options import DATA_HELP, METHOD_NAMES, add_method_options, methods_from
+
+MOST_TOURS = 100
+
+
+def add_commands(verbs: dict[str, Commands]) -> None:
+    parser = add_command(verbs["solve"], "tour", "recommend a sightseeing tour", run)
+    parser.add_argument("--data", default="generated", help=DATA_HELP)
+    parser.add_argument("--method", default="bayes", help=f"one of {METHOD_NAMES} (default: %(default)s)")
+    parser.add_argument("--start", required=True, metavar="A", help="a POI's id")
+    parser.add_argument("--end", required=True, metavar="B", help="a POI's id; the start's for a round trip")
+    parser.add_argument(
+        "--length", type=int, required=True, metavar="L", help="the stops, both ends included"
+    )
+    parser.add_argument("--user", help="a user's id, for bayes-user and PersTour")
+    parser.add_argument(
+        "--tours", type=at_least(1), default=1, metavar="K", help="bayes gives up to K distinct ones"
+    )
+    parser.add_argument("--out", type=Path, metavar="DIR", help="save solution.json and map.png here")
+    add_method_options(parser)
+
+
+def run(args: Namespace) -> None:
+    from ...problems.tour import load_trajectories
+
+    city = load_trajectories(args.data)
+    request, solver = (
+        city.ask(args.start, args.end, args.length, args.user),
+        methods_from(args, city).solver(args.method),
+    )
+    if args.tours > (MOST_TOURS if args.method.startswith("bayes") else 1):
+        raise WaygymError(f"only bayes gives several tours, and at most {MOST_TOURS}")
+    if args.user is not None and args.method not in ("bayes-user", "perstour", "perstour-l"):
+        raise WaygymError(f"{args.method} does not go by the user; choose bayes-user, perstour or perstour-l")
+    claim(args.out, "solution.json", "map.png")
+    if args.tours > 1:
+        tours, proved = solver.tours(request, args.tours, args.seed), None
+    else:
+        answer = solver(request, seed=args.seed, budget=Budget(args.seconds))
+        tours, proved = [answer.solution], answer.proved_optimal
+    named = [*map(city.sights.named, tours)]
+    result = {"data": city.name, "simulated": city.simulated, "method": args.method, "tour": named[0]}
+    result |= {"tours": named, "proved_optimal": proved}
+    lines = [f"{city.name}, by {args.method}" + (" (not proved optimal)" if proved is False else "")]
+    lines += [" > ".join(city.sights.describe(poi) for poi in tour) for tour in tours]
+    show(args, result, "\n".join(lines))
+    if args.out:
+        from ...problems.tour.drawing import draw_tours
+
+        save_json(args.out / "solution.json", result)
+        labelled = {f"tour {number}": tour for number, tour in enumerate(tours[:9], start=1)}
+        draw_tours(city, labelled, request.end, lines[0]).savefig(args.out / "map.png", dpi=130)

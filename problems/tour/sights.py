@@ -1,0 +1,73 @@
+"""A city's points of interest (POIs)."""
+
+import zlib
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import WaygymError
+
+EARTH_KM, MOST_POIS = 6371.0088, 3000
+
+
+class Sights:
+    """Arrays count POIs by their position in `ids`."""
+
+    def __init__(
+        self,
+        lat: Any,
+        lon: Any,
+        category: Any,
+        *,
+        ids: Sequence[Hashable] | None = None,
+        labels: Sequence[str] | None = None,
+        name: str = "city",
+    ) -> None:
+        self.lat, self.lon, self.name = np.asarray(lat, float), np.asarray(lon, float), name
+        if not 3 <= len(self.lat) <= MOST_POIS:
+            raise WaygymError(f"{name} has {len(self.lat):,} POIs; it needs 3 to {MOST_POIS:,}")
+        if not ((np.abs(self.lat) <= 90).all() and (np.abs(self.lon) <= 180).all()):
+            raise WaygymError(f"the positions of {name} must be latitudes and longitudes, in degrees")
+        self.categories, self.category = np.unique(np.asarray(category, str), return_inverse=True)
+        self.ids: list[Any] = list(range(len(self.lat)) if ids is None else ids)
+        self.labels = list(labels or ())
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def position(self, poi: Hashable) -> int:
+        if str(poi) not in self._positions:
+            raise WaygymError(f"{self.name} has no POI {str(poi)!r}")
+        return self._positions[str(poi)]
+
+    def describe(self, position: int) -> str:
+        """Its id, and its name or else its category."""
+        about = self.labels[position] if self.labels else self.categories[self.category[position]]
+        return f"{self.ids[position]} ({about})"
+
+    def named(self, positions: Iterable[int]) -> tuple[Any, ...]:
+        return tuple(map(self.ids.__getitem__, positions))
+
+    @cached_property
+    def km(self) -> np.ndarray:
+        """(POIs, POIs) along the great circle."""
+        lat, lon = np.radians(self.lat), np.radians(self.lon)
+        across = np.cos(lat) * np.cos(lat)[:, None] * np.sin((lon - lon[:, None]) / 2) ** 2
+        return 2 * EARTH_KM * np.arcsin(np.sqrt(np.sin((lat - lat[:, None]) / 2) ** 2 + across).clip(max=1))
+
+    @cached_property
+    def nearest(self) -> np.ndarray:
+        """(POIs, POIs): for each, all of them from the nearest on."""
+        return np.argsort(self.km, kind="stable")
+
+    @cached_property
+    def checksum(self) -> int:
+        """Of the positions, to about 100 m and in any order: it tells a city under another name."""
+        places = np.unique(np.round(1000 * np.column_stack([self.lat, self.lon])).astype("<i4"), axis=0)
+        return zlib.crc32(places.tobytes())
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {str(poi): position for position, poi in enumerate(self.ids)}

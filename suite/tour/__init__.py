@@ -1,0 +1,1 @@
+"""The tour methods, figures and benchmarks."""

@@ -1,0 +1,69 @@
+"""What a tour policy trains on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import torch
+
+from ..agents.tour.policy import TourPolicy, TourSettings
+from ..baselines.tour.bayes import Bayes, ExpectedScore, Weights
+from ..envs.tour import TourDynamics
+from ..problems.errors import require_choice
+from ..problems.tour import Trajectories, load_trajectories
+from ..problems.tour.features import FEATURES
+from .reinforce import Instances
+
+MOST_VALIDATION_POIS = 50_000  # Of one city: its queries times its POIs.
+
+
+@dataclass(frozen=True)
+class TourTask:
+    """The training splits of these cities, one city to a batch. Their test splits are never read."""
+
+    data: Sequence[str] = ("generated",)
+    reward: str = "bayes"
+    """"pairs_f1" or "f1" against the real trajectory, or "bayes": the pairs-F1 that this model expects.
+
+    A city has only hundreds of real trajectories, which a policy soon learns by heart.
+    """
+    warm_up: bool = True
+    """Start from the log-linear model that best predicts the real trajectories."""
+    policy: TourSettings = field(default_factory=TourSettings)
+
+    def new_policy(self) -> TourPolicy:
+        policy = TourPolicy(replace(self.policy, seen=[city.sights.checksum for city in self.cities]))
+        if self.warm_up:
+            policy.linear.data.copy_(torch.tensor(self.weights.plain[:, :FEATURES]))
+        return policy
+
+    def training(self, rng: np.random.Generator, count: int) -> Instances:
+        sizes = np.array([len(dynamics.scenarios) for dynamics in self._training])
+        dynamics = self._training[rng.choice(len(sizes), p=sizes / sizes.sum())]
+        return dynamics, [dynamics.draw(rng, {}) for _ in range(count)]
+
+    def validation(self) -> list[Instances]:
+        held_out = [self._dynamics(city, "validation") for city in self.cities]
+        return [
+            (each, each.scenarios[: MOST_VALIDATION_POIS // len(each.history.sights)]) for each in held_out
+        ]
+
+    @cached_property
+    def cities(self) -> list[Trajectories]:
+        return [*map(load_trajectories, self.data)]
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights.fit(self.cities)
+
+    @cached_property
+    def _training(self) -> list[TourDynamics]:
+        return [self._dynamics(city, "train") for city in self.cities]
+
+    def _dynamics(self, city: Trajectories, split: str) -> TourDynamics:
+        require_choice("reward", self.reward, ("bayes", "pairs_f1", "f1"))
+        if self.reward != "bayes":
+            return TourDynamics(city, split=split, reward=self.reward)
+        expected = ExpectedScore(Bayes(self.weights), city.only(city.in_split("train")))
+        return TourDynamics(city, split=split, reward=expected)
