@@ -1,6 +1,7 @@
 """The driver behind `gym.make`."""
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 import gymnasium as gym
@@ -23,10 +24,20 @@ def open_batch(dynamics: Dynamics, rows: int, on_invalid: str, render_mode: str 
 
 class SingleEnv(gym.Env[Observation, Any]):
     metadata = METADATA
+    rules: Callable[..., Any]
+    """The problem's dynamics, which takes the data and the settings."""
 
-    def __init__(self, dynamics: Dynamics, on_invalid: str, render_mode: str | None) -> None:
+    def __init__(
+        self,
+        data: Any = None,
+        *,
+        on_invalid: str = "terminate",
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
+        self.dynamics = dynamics = self.rules(data, **settings)
         self.batch = open_batch(dynamics, 1, on_invalid, render_mode)
-        self.observation_space = dynamics.observation_space  # pyright: ignore[reportAttributeAccessIssue]
+        self.observation_space = dynamics.observation_space
         self.action_space = dynamics.action_space
         self.render_mode = render_mode
         self._action_count = int(dynamics.action_space.n)
@@ -35,7 +46,7 @@ class SingleEnv(gym.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        info = self.batch.start([0], [self.batch.dynamics.draw(self.np_random, options or {})])
+        info = self.batch.start([0], [self.dynamics.draw(self.np_random, options or {})])
         return self.batch.observe(0), {key: value for key, (value,) in info.items()}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:

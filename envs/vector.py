@@ -1,6 +1,6 @@
 """The driver behind `gym.make_vec`. It plays exactly as a `SyncVectorEnv` of single environments does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,16 +16,21 @@ from .single import METADATA, open_batch
 
 class NativeVectorEnv(VectorEnv):
     metadata = METADATA
+    rules: Callable[..., Dynamics]
+    """The problem's dynamics, which takes the data and the settings."""
 
     def __init__(
         self,
-        dynamics: Dynamics,
-        num_envs: int,
-        autoreset_mode: AutoresetMode | str,
-        on_invalid: str,
-        render_mode: str | None,
+        num_envs: int = 1,
+        data: Any = None,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        on_invalid: str = "terminate",
+        render_mode: str | None = None,
+        **settings: Any,
     ) -> None:
         require_count("num_envs", num_envs)
+        dynamics = self.rules(data, **settings)
         self.batch = open_batch(dynamics, num_envs, on_invalid, render_mode)
         self.num_envs, self.render_mode = num_envs, render_mode
         self.autoreset_mode = AutoresetMode(autoreset_mode)
@@ -46,7 +51,7 @@ class NativeVectorEnv(VectorEnv):
             seed = [None if seed is None else int(seed) + row for row in range(self.num_envs)]
         if len(seed) != self.num_envs or chosen.shape != (self.num_envs,):
             raise WaygymError(f"seed and reset_mask need one entry for each of {self.num_envs} environments")
-        for row in np.flatnonzero(chosen):
+        for row in np.flatnonzero(chosen).tolist():
             if seed[row] is not None:
                 self._rngs[row], _ = seeding.np_random(seed[row])
         infos = self._restart(chosen, options)

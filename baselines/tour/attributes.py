@@ -35,7 +35,8 @@ def fixed_attributes(city: Trajectories) -> Fixed:
 
     places, visited = np.column_stack([city.sights.lon, city.sights.lat]), counts_of(city).visits > 0
     clusters = min(CLUSTERS, len(np.unique(places[visited], axis=0)))
-    cluster = KMeans(clusters, n_init=10, random_state=987654321).fit(places[visited]).predict(places)
+    means = KMeans(clusters, n_init=10, random_state=987654321)  # pyright: ignore[reportArgumentType]
+    cluster = np.asarray(means.fit(places[visited]).predict(places), np.int64)
     logs = np.log10(np.maximum(statistics(city)[:, visited], 1))
     edges = np.logspace(np.floor(logs.min(axis=1)), np.ceil(logs.max(axis=1)), BINS + 1, axis=1)
-    return Fixed(cluster.astype(np.int64), edges[:, 1:-1])
+    return Fixed(cluster, edges[:, 1:-1])

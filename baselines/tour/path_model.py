@@ -46,7 +46,7 @@ def fit_weights(cities: Sequence[Trajectories], personal: bool = False) -> np.nd
             total -= np.log(odds[rows, chosen] + 1e-300).sum()
             odds[rows, chosen] -= 1
             gradient = gradient + mix.T @ (odds[:, None].astype(np.float32) @ features)[:, 0]
-        return total, gradient.ravel()
+        return float(total), gradient.ravel()
 
     start = np.zeros(2 * (FEATURES + PERSONAL))
     return minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 400}).x.reshape(2, -1)
@@ -59,11 +59,11 @@ def _examples(city: Trajectories, personal: bool) -> tuple[np.ndarray, ...]:
     count = int((city.lengths[order] - 2).sum())
     features, barred = np.zeros((count, pois, FEATURES + PERSONAL), np.float32), np.zeros((count, pois))
     chosen, mix, row = np.empty(count, int), np.ones((count, 2)), 0
-    for index in order:
+    for index in order.tolist():
         stops, steps = city[index], city.lengths[index] - 2
         if personal:
             features[row : row + steps, :, FEATURES:] = personal_features(
-                city, city.visits.user[index], index
+                city, int(city.visits.user[index]), index
             )
         for step in range(steps):
             features[row, :, :FEATURES] = _described(tables_of(city), stops[0], stops[step], stops[-1], index)

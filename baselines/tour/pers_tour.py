@@ -110,7 +110,8 @@ def _knapsack(
 ) -> float:
     """A bound on the profit still to be had, if each node in reach took only its least seconds."""
     total = 0.0
-    for node in by_yield:
+    for rank in range(len(by_yield)):
+        node: int = by_yield[rank]
         if merits[node] >= 0:
             if least[node] > room:
                 return total + profit[node] * max(room, 0.0) / least[node]

@@ -26,7 +26,7 @@ def fit_ranker(features: np.ndarray, labels: np.ndarray) -> np.ndarray:
         )
         step = np.linalg.solve(curvature, -gradient)
         change = rows @ step
-        size, settled = _line_search(pairs, scores, change, weights @ step, step @ step)
+        size, settled = _line_search(pairs, scores, change, float(weights @ step), float(step @ step))
         weights, scores = weights + size * step, scores + size * change
         if settled or -gradient @ step < 1e-9:
             break
@@ -81,4 +81,4 @@ def _line_search(
         if attempt == 0 and flips == 0:
             return 1.0, True
         size -= slope / max(curvature, 1e-300)
-    return size, False
+    return float(size), False

@@ -46,7 +46,7 @@ def run(args: Namespace) -> None:
         solvers = {method: methods.solver(method) for method in args.methods}
         runs.append((city, solvers, select(city, args.subset, args.limit)))
     claim(args.out, "results.json", *(file for files in pictures for file in files))
-    by_city = [evaluate(*each, args.seed, budget) for each in runs]
+    by_city = [evaluate(*each, seed=args.seed, budget=budget) for each in runs]
     rows = [row for rows in by_city for row in rows]
     result = {"cities": [*map(city_facts, cities)], "rows": [row.as_dict() for row in rows]}
     show(args, result, f"{cities_table(cities)}\n\n{results_table(rows)}")

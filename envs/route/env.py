@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from gymnasium.vector import AutoresetMode
-
 from ..single import SingleEnv
 from ..vector import NativeVectorEnv
 from .dynamics import RouteDynamics
@@ -53,16 +51,7 @@ class FastestRouteEnv(SingleEnv):
     `reset(options=...)` takes `source`, `target` and `departure` for one episode.
     """
 
-    def __init__(
-        self,
-        data: Any = None,
-        *,
-        on_invalid: str = "terminate",
-        render_mode: str | None = None,
-        **settings: Any,
-    ) -> None:
-        self.dynamics = RouteDynamics(data, **settings)
-        super().__init__(self.dynamics, on_invalid, render_mode)
+    rules = RouteDynamics
 
     @property
     def query(self) -> dict[str, Any]:
@@ -82,14 +71,4 @@ class FastestRouteEnv(SingleEnv):
 class FastestRouteVectorEnv(NativeVectorEnv):
     """`FastestRouteEnv`, many at a time."""
 
-    def __init__(
-        self,
-        num_envs: int = 1,
-        data: Any = None,
-        *,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        on_invalid: str = "terminate",
-        render_mode: str | None = None,
-        **settings: Any,
-    ) -> None:
-        super().__init__(RouteDynamics(data, **settings), num_envs, autoreset_mode, on_invalid, render_mode)
+    rules = RouteDynamics

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from gymnasium.vector import AutoresetMode
-
+from ...problems.tour import Sights
 from ..single import SingleEnv
 from ..vector import NativeVectorEnv
 from .dynamics import TourDynamics
@@ -44,17 +43,11 @@ class TourBuildEnv(SingleEnv):
     `reset(options=...)` takes a `trajectory` id; or, under a reward function, `start`, `end` and `length`.
     """
 
-    def __init__(
-        self,
-        data: Any = None,
-        *,
-        on_invalid: str = "terminate",
-        render_mode: str | None = None,
-        **settings: Any,
-    ) -> None:
-        self.dynamics = TourDynamics(data, **settings)
-        self.sights = self.dynamics.trajectories.sights
-        super().__init__(self.dynamics, on_invalid, render_mode)
+    rules = TourDynamics
+
+    @property
+    def sights(self) -> Sights:
+        return self.dynamics.trajectories.sights
 
     @property
     def query(self) -> dict[str, Any]:
@@ -66,14 +59,4 @@ class TourBuildEnv(SingleEnv):
 class TourBuildVectorEnv(NativeVectorEnv):
     """`TourBuildEnv`, many at a time."""
 
-    def __init__(
-        self,
-        num_envs: int = 1,
-        data: Any = None,
-        *,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        on_invalid: str = "terminate",
-        render_mode: str | None = None,
-        **settings: Any,
-    ) -> None:
-        super().__init__(TourDynamics(data, **settings), num_envs, autoreset_mode, on_invalid, render_mode)
+    rules = TourDynamics

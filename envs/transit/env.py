@@ -1,9 +1,6 @@
 """The entry points of `TransitDesign-v0`."""
 
-from typing import Any
-
 import numpy as np
-from gymnasium.vector import AutoresetMode
 
 from ...problems.errors import WaygymError
 from ...problems.transit.city import City, StopId
@@ -60,15 +57,7 @@ class TransitDesignEnv(SingleEnv):
     `reset(options=...)` takes `alpha` and `start` for one episode.
     """
 
-    def __init__(
-        self,
-        data: Any = None,
-        *,
-        on_invalid: str = "terminate",
-        render_mode: str | None = None,
-        **settings: Any,
-    ) -> None:
-        super().__init__(TransitDynamics(data, **settings), on_invalid, render_mode)
+    rules = TransitDynamics
 
     def path_of(self, action: int) -> tuple[StopId, ...]:
         """The ids of the stops that an action adds, from `near` to `far`; none for a halt."""
@@ -84,14 +73,4 @@ class TransitDesignEnv(SingleEnv):
 class TransitDesignVectorEnv(NativeVectorEnv):
     """`TransitDesignEnv`, many at a time."""
 
-    def __init__(
-        self,
-        num_envs: int = 1,
-        data: Any = None,
-        *,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        on_invalid: str = "terminate",
-        render_mode: str | None = None,
-        **settings: Any,
-    ) -> None:
-        super().__init__(TransitDynamics(data, **settings), num_envs, autoreset_mode, on_invalid, render_mode)
+    rules = TransitDynamics

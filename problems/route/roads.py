@@ -53,7 +53,7 @@ class Roads:
         order = np.argsort(ends[0], kind="stable")
         self.name, self.ids = name, list(range(len(lat)) if ids is None else ids)
         self.link_ids = [link if link_ids is None else link_ids[link] for link in order.tolist()]
-        self.category = np.broadcast_to(np.asarray(category, str), len(order))[order]
+        self.category = np.broadcast_to(np.char.lower(np.asarray(category, str)), len(order))[order]
         self.expected_kmh = np.broadcast_to(np.asarray(expected_kmh, float), len(order))[order]
         """NaN where it is not known."""
         east = (lon - lon[0] + 180) % 360 * np.cos(np.radians(lat.mean()))

@@ -85,7 +85,7 @@ _SMALL_COUNTS = (np.log1p(np.arange(1024)) / 3).astype(np.float32)
 
 
 @leaf
-def _scaled(count: int) -> float:
+def _scaled(count: int) -> np.float32:
     return _SMALL_COUNTS[np.uint64(count)] if count < len(_SMALL_COUNTS) else np.float32(np.log1p(count) / 3)
 
 

@@ -1,5 +1,6 @@
 """A city's points of interest (POIs)."""
 
+import unicodedata
 import zlib
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -30,7 +31,9 @@ class Sights:
             raise WaygymError(f"{name} has {len(self.lat):,} POIs; it needs 3 to {MOST_POIS:,}")
         if not ((np.abs(self.lat) <= 90).all() and (np.abs(self.lon) <= 180).all()):
             raise WaygymError(f"the positions of {name} must be latitudes and longitudes, in degrees")
-        self.categories, self.category = np.unique(np.asarray(category, str), return_inverse=True)
+        folded = [unicodedata.normalize("NFKC", str(text)).casefold().rstrip(".") for text in category]
+        _, first, self.category = np.unique(folded, return_index=True, return_inverse=True)
+        self.categories = np.asarray(category, str)[first]
         self.ids: list[Any] = list(range(len(self.lat)) if ids is None else ids)
         self.labels = list(labels or ())
 

@@ -15,7 +15,7 @@ from ...eval.tour.published import CITIES
 from ...problems.errors import WaygymError
 from ...problems.kernels import working_clock
 from ...problems.solving import Budget
-from ...problems.tour import Trajectories, generate_city, load_trajectories
+from ...problems.tour import Request, Trajectories, generate_city, load_trajectories
 from ..timing import Measure, median_seconds, seconds_to_first_step, steps_per_second
 from .methods import DETERMINISTIC, TourMethods
 
@@ -50,7 +50,7 @@ def measures(seconds: float, threads: int) -> Iterator[Measure]:
     for each in cities:
         bayes = TourMethods(each).solver("bayes")
         for stops in map(each.__getitem__, each.long[: None if whole else 5]):
-            request = each.ask(*each.sights.named(stops[[0, -1]]), len(stops))
+            request = Request(each, int(stops[0]), int(stops[-1]), len(stops))
             times.append(median_seconds(partial(bayes, request), 0))
     yield Measure("bayes, median query", 1e3 * statistics.median(times), "ms")
     yield Measure("bayes, slowest query", 1e3 * max(times), "ms")

@@ -7,7 +7,7 @@ from waygym.problems.tour import load_trajectories
 
 CHEN = {
     "poi-Spa.csv": "poiID,poiCat,poiLat,poiLon\n"
-    "10,Park,50,5\n9,Museum,50.01,5\n3,Park,50,5.01\n7,Park,50.1,5\n",
+    "10,Park,50,5\n9,Museum,50.01,5\n3,park,50,5.01\n7,Park,50.1,5\n",
     "traj-Spa.csv": "userID,trajID,poiID,startTime,endTime,#photo\n"
     "ann,1,3,500,600,2\nann,1,9,100,130,2\nann,1,10,500,500,1\nann,1,9,900,900,1\nbo,2,7,5,5,1\n",
 }
@@ -32,7 +32,8 @@ def test_both_formats_go_by_time_then_id_and_merge_a_revisit(files, photos, tmp_
     city = load_trajectories(folder_of(files, tmp_path))
     assert [city.sights.named(city[index]) for index in (0, 1)] == [(9, 3, 10), (7,)]
     assert (city.visits.seconds.tolist(), city.visits.photos.tolist()) == ([30, 100, 0, 0], photos)
-    assert city.sights.describe(3) == ("10 (Old Café)" if files is LIM else "10 (Park)")
+    assert city.sights.describe(3) == ("10 (Old Café)" if files is LIM else "10 (park)")
+    assert len(city.sights.categories) == 2
 
 
 @pytest.mark.parametrize(
