@@ -1,6 +1,6 @@
 """NASF's forecaster (Wu et al. 2019, section 5.2)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from .inputs import AHEAD_FEATURES, CONTEXT_FEATURES, HELD, LONG_TERM, SHORT_TER
 from .speed_model import SpeedModel, link_attributes
 
 TAPS = 4  # Of each of three convolutions, whose dilations are 1, 4 and 16.
+LINKS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,13 @@ class Nasf(SpeedModel):
             ahead[..., LONG_TERM] = 0
         attributes = self.tensor([link_attributes(pasts[0])] * len(pasts))
         identity = self.identity.repeat(len(pasts), 1)
-        own = [self._short_term(recent), self._long_term(older), identity, attributes, context]
+        own = [_in_blocks(self._short_term, recent), self._long_term(older), identity, attributes, context]
         links = self.represent(self._attend(self.read_link(torch.cat(own, dim=1)).relu(), self.turns(pasts)))
+        return _in_blocks(self._delays, links, ahead), links
+
+    def _delays(self, links: Tensor, ahead: Tensor) -> Tensor:
         stands, fresh = self.head(links[:, None] + self.read_ahead(ahead)).unbind(-1)
-        return torch.lerp(fresh.clamp(-3, 3).exp(), ahead[..., HELD].exp(), stands.sigmoid()), links
+        return torch.lerp(fresh.clamp(-3, 3).exp(), ahead[..., HELD].exp(), stands.sigmoid())
 
     def _short_term(self, recent: Tensor) -> Tensor:
         if not self.settings.short_term:
@@ -91,3 +95,8 @@ class Nasf(SpeedModel):
             sides = [torch.cat(sides, dim=1)]
         heard = [attend(links, side).relu() for attend, side in zip(self.attention, sides, strict=False)]
         return torch.cat([links, *heard], dim=1)
+
+
+def _in_blocks(layer: Callable[..., Tensor], *inputs: Tensor) -> Tensor:
+    """A block of links stays in the cache, where a large network's would not."""
+    return torch.cat([*map(layer, *(tensor.split(LINKS_AT_ONCE) for tensor in inputs))])
