@@ -39,7 +39,7 @@ def pasted(function: Function) -> Function:
 def in_threads(work: Callable[[int, int], Part], count: int, threads: int) -> list[Part]:
     """Call `work(first, last)` on one stretch of `range(count)` per thread."""
     threads = min(threads, count)
-    if threads == 1:
+    if threads <= 1:
         return [work(0, count)]
     mine, *others = pairwise(count * share // threads for share in range(threads + 1))
     futures = [_pool(threads - 1, os.getpid()).submit(work, *stretch) for stretch in others]

@@ -33,7 +33,7 @@ class TourTask:
     policy: TourSettings = field(default_factory=TourSettings)
 
     def new_policy(self) -> TourPolicy:
-        policy = TourPolicy(replace(self.policy, seen=[city.sights.checksum for city in self.cities]))
+        policy = TourPolicy(replace(self.policy, seen=self.weights.seen))
         if self.warm_up:
             policy.linear.data.copy_(torch.tensor(self.weights.plain[:, :FEATURES]))
         return policy

@@ -14,7 +14,7 @@ from ...envs.dynamics import Batch
 from ...envs.tour import TourDynamics
 from ...envs.tour.play import PLACED, PROGRESS_FEATURES, State
 from ...problems.tour import Trajectories
-from ...problems.tour.features import ALIKE, DISTANCE, FEATURES, tables_of
+from ...problems.tour.features import ALIKE, DISTANCE, FEATURES, WHOLE, tables_of
 from ..checkpoints import read_policy
 from ..policy import Choices, Graph, Policy
 
@@ -26,7 +26,7 @@ INVERSE_LEFT = 1  # In the progress.
 @dataclass(frozen=True)
 class TourSettings:
     seen: Sequence[int] = ()
-    """The checksums of the cities on which it was trained and chosen."""
+    """The marks of the cities on which it was trained and chosen."""
     layers: int = 2
     width: int = 16
     hidden: int = 32
@@ -104,4 +104,4 @@ def _neighbours(history: Trajectories) -> tuple[np.ndarray, np.ndarray]:
     """Links to each POI from its nearest, with their distance and whether they share a category."""
     nearest = history.sights.nearest[:, : NEIGHBOURS + 1]
     links = np.array([nearest.ravel(), np.repeat(np.arange(len(nearest)), nearest.shape[1])])
-    return links, tables_of(history).pair[links[0], links[1]][:, [DISTANCE, ALIKE]]
+    return links, tables_of(history).pair[WHOLE, links[0], links[1]][:, [DISTANCE, ALIKE]]

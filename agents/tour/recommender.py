@@ -23,7 +23,7 @@ class Recommender:
     def __call__(
         self, problem: Request, *, seed: int = 0, budget: Budget = DEFAULT_BUDGET, start: Tour | None = None
     ) -> Result[Tour]:
-        dynamics = TourDynamics(problem.history, split="all")
+        dynamics = TourDynamics(problem.history, split=None)
         batch = Batch.of(dynamics, [Scenario(problem.start, problem.end, problem.length)])
         with torch_threads(1):
             roll_out(self.policy, batch)
@@ -34,6 +34,6 @@ def shipped_policy(sights: Sights) -> TourPolicy:
     """The one that has seen most cities, but not this one."""
     for name in SHIPPED:
         with as_file(files(__package__ or "") / f"{name}.pt") as path:
-            if sights.checksum not in (policy := TourPolicy.load(path)).settings.seen:
+            if not sights.among((policy := TourPolicy.load(path)).settings.seen):
                 return policy
     raise WaygymError(f"all the shipped policies have seen {sights.name}")

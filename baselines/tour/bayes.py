@@ -32,13 +32,15 @@ class Weights:
     plain: np.ndarray
     personal: np.ndarray
     seen: Sequence[int]
-    """The checksums of the cities on whose training split they were fitted."""
+    """The marks of the cities on whose training split they were fitted."""
 
     @classmethod
     def fit(cls, cities: Sequence[Trajectories]) -> "Weights":
         training = [city.only(city.in_split("train")) for city in cities]
         return cls(
-            fit_weights(training), fit_weights(training, True), [city.sights.checksum for city in cities]
+            fit_weights(training),
+            fit_weights(training, True),
+            [mark for city in cities for mark in city.sights.marks],
         )
 
     def save(self, path: Path) -> None:
@@ -61,7 +63,7 @@ class Weights:
         """Those that have seen most cities, but not this one."""
         for name in SHIPPED:
             with as_file(files(__package__ or "") / f"{name}.json") as path:
-                if sights.checksum not in (weights := cls.load(path)).seen:
+                if not sights.among((weights := cls.load(path)).seen):
                     return weights
         raise WaygymError(f"all the shipped weights have seen {sights.name}")
 

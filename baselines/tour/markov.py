@@ -7,11 +7,10 @@ from ...problems.tour.counts import counts_of
 from .attributes import BINS, CLUSTERS, Fixed, fixed_attributes, statistics
 
 NO_MOVE = -1000.0
-ATTRIBUTES = ("category", "users", "visits", "stay", "neighbourhood")
 
 
 def attribute_transitions(history: Trajectories, fixed: Fixed) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Each POI's value of each attribute, and each attribute's matrix of moves from value to value."""
+    """For category, users, visits, stay and neighbourhood: each POI's value, and the moves between values."""
     bins = (statistics(history)[:, None] >= fixed.edges[..., None]).sum(axis=1)
     values, moves = np.array([history.sights.category, *bins, fixed.cluster]), counts_of(history).moves
     sizes, matrices = (len(history.sights.categories), BINS, BINS, BINS, CLUSTERS), []

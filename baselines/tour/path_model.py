@@ -7,11 +7,11 @@ import numpy as np
 from ...problems.errors import WaygymError
 from ...problems.kernels import kernel
 from ...problems.tour import Trajectories
-from ...problems.tour.features import FEATURES, Tables, describe, tables_of
+from ...problems.tour.features import FEATURES, WHOLE, Tables, describe, table_without, tables_of
 
 PERSONAL = 2
 MOST_CHOICES = 500_000  # Of one city, in fitting.
-PENALTY = 0.3
+PENALTY, FOLDS = 0.3, 10
 
 
 def personal_features(history: Trajectories, user: int, left_out: int = -1) -> np.ndarray:
@@ -25,7 +25,7 @@ def personal_features(history: Trajectories, user: int, left_out: int = -1) -> n
 
 
 def fit_weights(cities: Sequence[Trajectories], personal: bool = False) -> np.ndarray:
-    """By maximum likelihood, with each trajectory left out of its own features.
+    """By maximum likelihood, with each trajectory's fold left out of its features.
 
     A feature's weight is its first row plus its second over the stops still to choose, so that the end can
     pull harder as it nears. The last columns are those of the personal features.
@@ -59,6 +59,8 @@ def _examples(city: Trajectories, personal: bool) -> tuple[np.ndarray, ...]:
     count = int((city.lengths[order] - 2).sum())
     features, barred = np.zeros((count, pois, FEATURES + PERSONAL), np.float32), np.zeros((count, pois))
     chosen, mix, row = np.empty(count, int), np.ones((count, 2)), 0
+    folds = FOLDS if pois <= 1000 else 3  # Each has a table of all pairs.
+    tables, table = tables_of(city, folds), table_without(city, folds).tolist()
     for index in order.tolist():
         stops, steps = city[index], city.lengths[index] - 2
         if personal:
@@ -66,16 +68,16 @@ def _examples(city: Trajectories, personal: bool) -> tuple[np.ndarray, ...]:
                 city, int(city.visits.user[index]), index
             )
         for step in range(steps):
-            features[row, :, :FEATURES] = _described(tables_of(city), stops[0], stops[step], stops[-1], index)
+            features[row, :, :FEATURES] = _described(tables, table[index], stops[0], stops[step], stops[-1])
             barred[row, [*stops[: step + 1], stops[-1]]] = -np.inf
             chosen[row], mix[row, 1], row = stops[step + 1], 1 / (steps - step), row + 1
     return features, barred, chosen, mix
 
 
 @kernel
-def _described(tables: Tables, start: int, here: int, end: int, left_out: int) -> np.ndarray:
-    features = np.empty((len(tables.own), FEATURES), np.float32)
-    describe(tables, start, here, end, left_out, features)
+def _described(tables: Tables, table: int, start: int, here: int, end: int) -> np.ndarray:
+    features = np.empty((len(tables.km), FEATURES), np.float32)
+    describe(tables, table, start, here, end, features)
     return features
 
 
@@ -84,7 +86,7 @@ def next_odds(
     tables: Tables, weights: np.ndarray, personal: np.ndarray, tour: np.ndarray, place: int
 ) -> np.ndarray:
     """The chance of each POI at this place, given the places before it and the last."""
-    features = _described(tables, tour[0], tour[place - 1], tour[-1], -1)
+    features = _described(tables, WHOLE, tour[0], tour[place - 1], tour[-1])
     mixed = (weights[0] + weights[1] / (len(tour) - 1 - place)).astype(np.float32)
     logits = np.empty(len(features))
     for poi in range(len(logits)):

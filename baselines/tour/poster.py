@@ -9,7 +9,7 @@ from ...problems.tour import Request, Tour, Trajectories, pairs_f1
 from ...problems.tour.counts import counts_of
 from .attributes import candidates
 from .decoders import Decoder, by_viterbi, decode
-from .markov import log_transitions
+from .markov import NO_MOVE, log_transitions
 from .poi_rank import MOST_ROWS, Ranker
 
 ALPHAS = (0.9, 0.7, 0.5, 0.3, 0.1)  # The larger wins a tie.
@@ -71,10 +71,12 @@ class Markov:
             alpha = self.city.derived(tuned_alpha, not second)
         if not alpha:
             return transitions
-        return (
+        mixed = (
             alpha * request.history.derived(Ranker, self.city).log_chances(request)
             + (1 - alpha) * transitions
         )
+        np.fill_diagonal(mixed, NO_MOVE)
+        return mixed
 
 
 def tuned_alpha(city: Trajectories, second_half: bool) -> float:

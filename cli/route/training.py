@@ -56,6 +56,8 @@ def run(args: Namespace) -> None:
         FitSettings(**given(args, "effort", "loss", "teacher", "seed", "device")),
     )
 
+    if "agent" in args.models:
+        task.validation()  # Bad settings must not wait for the forecasters.
     seconds, lines = {}, []
     for model, path in files.items():
         if not path.exists():

@@ -38,7 +38,7 @@ def run(args: Namespace) -> None:
     pictures = numbered(["ranks.png", "transitions.png", "tours.png"], len(cities))
     runs = []
     for city in cities:
-        methods = methods_from(args, city)
+        methods = methods_from(args, city, args.methods)
         for method in filter(methods.has_seen_city, args.methods if args.subset != "test" else ()):
             raise WaygymError(
                 f"these weights of {method} were trained on {city.name}; score them with --subset test"

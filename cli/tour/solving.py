@@ -20,6 +20,7 @@ def add_commands(verbs: dict[str, Commands]) -> None:
     parser.add_argument(
         "--length", type=int, required=True, metavar="L", help="the stops, both ends included"
     )
+    parser.add_argument("--hours", type=float, help="perstour's time budget")
     parser.add_argument("--user", help="a user's id, for bayes-user and PersTour")
     parser.add_argument(
         "--tours", type=at_least(1), default=1, metavar="K", help="bayes gives up to K distinct ones"
@@ -34,12 +35,12 @@ def run(args: Namespace) -> None:
     city = load_trajectories(args.data)
     request, solver = (
         city.ask(args.start, args.end, args.length, args.user),
-        methods_from(args, city).solver(args.method),
+        methods_from(args, city, [args.method]).solver(args.method),
     )
     if args.tours > (MOST_TOURS if args.method.startswith("bayes") else 1):
         raise WaygymError(f"only bayes gives several tours, and at most {MOST_TOURS}")
-    if args.user is not None and args.method not in ("bayes-user", "perstour", "perstour-l"):
-        raise WaygymError(f"{args.method} does not go by the user; choose bayes-user, perstour or perstour-l")
+    if args.user is None and args.method == "bayes-user":
+        raise WaygymError("bayes-user needs --user; for a stranger, choose bayes")
     claim(args.out, "solution.json", "map.png")
     if args.tours > 1:
         tours, proved = solver.tours(request, args.tours, args.seed), None

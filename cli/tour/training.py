@@ -20,12 +20,16 @@ def add_commands(verbs: dict[str, Commands]) -> None:
 
 def run(args: Namespace) -> None:
     from ...agents.tour.policy import TourSettings
+    from ...train.runs import LAST
     from ...train.tour import TourTask
 
     if not args.resume:
-        claim(args.out, BAYES_FILE)
+        claim(args.out, BAYES_FILE, LAST)
     task, settings = settings_from(args, "data", "reward", "warm_up")
     task["policy"] = TourSettings(**task.get("policy", {}))
-    result, text = train_policy(args, task := TourTask(**task), settings)
-    task.weights.save(args.out / BAYES_FILE)
+    task = TourTask(**task)
+    if not args.resume:
+        task.validation()  # Bad data or settings must leave the folder empty.
+        task.weights.save(args.out / BAYES_FILE)
+    result, text = train_policy(args, task, settings)
     show(args, result, f"{text}\nweights of bayes: {args.out / BAYES_FILE}")

@@ -39,7 +39,7 @@ class FastestRouteEnv(SingleEnv):
     Args:
         data: What `load_traffic` takes. By default, a generated town with simulated traffic.
         forecaster: "historical", "static", or any `Forecaster`. It gets only the slots before departure, and
-            its first `traffic.horizon` rows are used. It is asked once for each departure.
+            its first `traffic.horizon` rows are used. Its answer for a departure is cached.
         heuristic: "euclidean", "landmark", "dijkstra" (h = 0), or any `Heuristic`.
         table: The table's rows (8).
         excess_weight: The cost of a route that takes twice as long as it need (100).

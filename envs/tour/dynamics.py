@@ -10,13 +10,13 @@ from gymnasium import spaces
 
 from ...problems.errors import WaygymError, require_choice
 from ...problems.tour import load_trajectories
-from ...problems.tour.features import FEATURES, tables_of
+from ...problems.tour.features import FEATURES, WHOLE, table_without, tables_of
 from ..dynamics import Columns, Observation
 from . import play
 from .play import FORFEIT, LENGTH, PLACED, PROGRESS_FEATURES, State, new_state
 
 METRICS = ("f1", "pairs_f1")
-FEATURE_LIMIT = 8.0
+FEATURE_LIMIT, FOLDS = 8.0, 4
 
 
 class Scenario(NamedTuple):
@@ -25,27 +25,29 @@ class Scenario(NamedTuple):
     length: int
     truth: int = -1
     """The position in the data of the real trajectory, if there is one."""
-    left_out: int = -1
-    """Its position among those that were counted, if it was."""
+    table: int = WHOLE
+    """Of the counts: one that does not count that trajectory."""
 
 
 class TourDynamics:
-    """`TourBuildEnv` describes the settings."""
+    """`TourBuildEnv` describes the settings. With no split, it counts all the data and draws no episodes."""
 
     def __init__(
         self,
         data: Any = None,
         *,
-        split: str = "train",
+        split: str | None = "train",
         reward: str | Callable[[Sequence[Any]], float] = "pairs_f1",
     ) -> None:
         self.trajectories, self.split = load_trajectories(data), split
         self.scorer = reward if callable(reward) else None
         self.metric = 0 if callable(reward) else _metric(reward)
-        self.played = self.trajectories.in_split(split)
-        self.counted = self.played if split == "all" else self.trajectories.in_split("train")
-        self.history = self.trajectories if split == "all" else self.trajectories.only(self.counted)
-        self.tables, pois = tables_of(self.history), len(self.trajectories.sights)
+        whole = split in ("all", None)
+        self.history = (
+            self.trajectories if whole else self.trajectories.only(self.trajectories.in_split("train"))
+        )
+        self.folds = FOLDS if split in ("train", "all") else 0
+        self.tables, pois = tables_of(self.history, self.folds), len(self.trajectories.sights)
         self.action_space = spaces.Discrete(pois)
         self.observation_space = spaces.Dict(
             pois=spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (pois, FEATURES)),
@@ -61,8 +63,9 @@ class TourDynamics:
     @cached_property
     def scenarios(self) -> list[Scenario]:
         """One for each trajectory of the split that has a POI between its ends."""
-        data, places = self.trajectories, np.where(self.counted, self.counted.cumsum() - 1, -1)
-        truths, (first, poi) = data.long[self.played[data.long]], (data.visits.first, data.visits.poi)
+        data, (first, _, poi, *_) = self.trajectories, self.trajectories.visits
+        truths = data.long[data.in_split(str(self.split))[data.long]]
+        tables = table_without(data, self.folds) if self.folds else np.full(len(data), WHOLE)
         if not len(truths):
             raise WaygymError(
                 f"the {self.split} split of {data.name} has no trajectory of three or more POIs"
@@ -72,7 +75,7 @@ class TourDynamics:
             poi[first[truths + 1] - 1],
             data.lengths[truths],
             truths,
-            places[truths],
+            tables[truths],
         )
         return [Scenario(*row) for row in np.column_stack(columns).tolist()]
 
@@ -123,7 +126,9 @@ class TourDynamics:
 
         tour = state.tour[row, : state.query[row, PLACED]].tolist()
         label = f"{len(tour)} of {scenario.length} stops"
-        return frame_of(draw_tours(self.history, {label: tour}, scenario.end, self.trajectories.name))
+        return frame_of(
+            draw_tours(self.history, {label: tour}, scenario.end, self.trajectories.name, whole=True)
+        )
 
     def _asked_for(self, options: Mapping[str, Any]) -> Scenario:
         if set(options) == {"trajectory"}:

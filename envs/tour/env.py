@@ -16,7 +16,8 @@ class TourBuildEnv(SingleEnv):
         since repeats game pairs-F1, and the end is masked until the last step, when it alone is legal.
 
     Observation. A count c appears as ln(1 + c) / 3, and a distance as ln(km + 0.05) / 2. The counts are those
-    of the training split, or of all the data if that is played, and never include the episode's trajectory:
+    of the training split, or of all the data if that is played, less the quarter that holds the episode's
+    trajectory:
         pois (n, 19): its users; its visits on longer trajectories, and between a trajectory's ends; its mean
             stay in minutes. Then, paired with the current stop and again with the end: the trajectories
             that have both; their distance; how much more often it comes later than earlier; the moves to

@@ -10,7 +10,7 @@ from ...problems.tour.metrics import f1, pairs_f1
 from ...problems.tour.trajectories import Visits
 
 PROGRESS_FEATURES, FORFEIT = 3, -1.0
-START, END, LENGTH, TRUTH, LEFT_OUT, PLACED = range(6)  # A row of `query`: a scenario, and the stops so far.
+START, END, LENGTH, TRUTH, TABLE, PLACED = range(6)  # A row of `query`: a scenario, and the stops so far.
 F1, PAIRS_F1 = 0, 1
 
 
@@ -90,4 +90,4 @@ def _visit(tables: Tables, state: State, row: int, poi: int) -> None:
         for other in range(len(mask)):
             mask[other] = other == query[END]
     if not state.done[row]:
-        describe(tables, query[START], poi, query[END], query[LEFT_OUT], state.pois[row])
+        describe(tables, query[TABLE], query[START], poi, query[END], state.pois[row])

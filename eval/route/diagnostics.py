@@ -44,6 +44,7 @@ def forecast_table(rows: Sequence[dict[str, Any]]) -> str:
 def heuristic_quality(benchmark: Benchmark, routers: Mapping[str, Router]) -> list[dict[str, Any]]:
     """By length class. The estimates that are judged are those at the nodes of each route found."""
     traffic, classes, rows = benchmark.traffic, benchmark.queries.classes, []
+    classes = np.where(benchmark.oracle_s > 0, classes, -1)  # A trip that goes nowhere has no estimates.
     most, rng = max(NODE_ESTIMATES // len(traffic.roads) // len(CLASSES), 10), np.random.default_rng(0)
     for index in np.unique(classes[classes >= 0]):
         queries = benchmark.queries[rng.permutation(np.flatnonzero(classes == index))[:most]]

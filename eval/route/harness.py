@@ -13,7 +13,7 @@ from ...problems.kernels import kernel, working_clock
 from ...problems.route import Oracle, Queries, Router, Routes, Traffic, Trips
 from ...problems.route.astar import Speeds, drive
 from ...problems.route.gaps import DAY_SECONDS
-from ...problems.route.queries import CLASSES
+from ...problems.route.queries import CLASSES, departure_seconds
 from ...problems.route.roads import Graph
 from ...problems.solving import DEFAULT_BUDGET, Budget, Solver
 from ..intervals import margin
@@ -30,6 +30,10 @@ class Benchmark:
     """Queries and their fastest times."""
 
     def __init__(self, traffic: Traffic, queries: Queries, budget: Budget = DEFAULT_BUDGET) -> None:
+        if not len(queries):
+            raise WaygymError("there are no queries")
+        for seconds in (queries.departures.min(), queries.departures.max()):
+            departure_seconds(traffic, traffic.time(seconds))  # Checks it.
         self.traffic, self.queries, self.budget = traffic, queries, budget
         self.oracle_s = self.run(Router(Oracle(traffic)), "oracle")["real_s"]
 

@@ -7,6 +7,7 @@ from ...problems.route import Forecast, Queries, Router, Traffic, dijkstra
 from ...problems.route.astar import search
 from ...problems.route.drawing import draw_searches, draw_speeds
 from ...problems.route.heuristics import estimates_for
+from ...problems.route.routing import astar
 from ...problems.route.tree import new_tree
 from .harness import real_seconds
 
@@ -23,7 +24,8 @@ def plot_search(traffic: Traffic, query: Queries, method: str, router: Router, p
     """A* under the router's heuristic, beside the search with none."""
     ((_, trips),), roads, trees = query.by_slot(traffic), traffic.roads, {}
     forecast, source, target = Forecast.of(router.forecaster, trips.past), trips.sources[0], trips.targets[0]
-    for heading, heuristic in (("h = 0", dijkstra), (method, router.heuristic)):
+    label = method if router.searcher is astar else f"plain A* on the key of {method}"
+    for heading, heuristic in (("h = 0", dijkstra), (label, router.heuristic)):
         trees[f"{traffic.name}: {heading}"] = tree = new_tree(len(roads))
         estimates = estimates_for(heuristic(forecast), target, len(roads))
         search(roads.graph, forecast.speeds, estimates, tree, source, target, trips.clocks[0])

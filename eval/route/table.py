@@ -16,7 +16,7 @@ daytime: FR2 on weekdays from 7 to 18. ± gives a 95% interval over the days; a 
 def results_table(rows: Sequence[Row]) -> str:
     entries = [row.as_dict() for row in rows]
     reference = next(filter(None, (entry["reference"] for entry in entries)), "")
-    header = ["data", "method", "FR1 short", *CLASSES[1:], "FR2 short", *CLASSES[1:], "all"]
+    header = ["data", "method", *(f"{rate} {name}" for rate in ("FR1", "FR2") for name in CLASSES), "FR2 all"]
     header += [f"less {reference}", "daytime", "expanded", "µs", "ms"]
     lines = [
         _cells({entry["length_class"]: entry for entry in group})

@@ -14,7 +14,7 @@ from ...problems.kernels import working_clock
 from ...problems.solving import DEFAULT_BUDGET, Budget, Solver
 from ...problems.tour import Request, Tour, Trajectories, f1, pairs_f1
 from ..intervals import margin
-from .published import LEFT_OUT, published
+from .published import LEFT_OUT, poster_name, published
 
 SUBSETS = ("all", "poster", "test")
 OUTCOME = np.dtype(
@@ -27,7 +27,7 @@ def select(city: Trajectories, subset: str = "all", limit: int | None = None) ->
     require_choice("subset", subset, SUBSETS)
     chosen = city.long[city.in_split("test")[city.long]] if subset == "test" else city.long
     if subset == "poster":
-        chosen = chosen[~np.isin(city.ids[chosen], LEFT_OUT.get(city.name, ()))]
+        chosen = chosen[~np.isin(city.ids[chosen], LEFT_OUT.get(poster_name(city), ()))]
     if not len(chosen):
         raise WaygymError(f"{city.name} has no trajectory of three or more POIs in the subset {subset!r}")
     return np.sort(np.random.default_rng(0).permutation(chosen)[:limit])
@@ -60,7 +60,7 @@ class Row:
             entry[f"{name}_difference_margin"] = None if lead is None else margin(lead, users)
         return entry | {
             "reference": self.reference and self.reference.method,
-            "paper": published(self.city.name, self.method),
+            "paper": published(poster_name(self.city), self.method),
             "as_in_paper": np.array_equal(self.held_out, as_in_poster),
         }
 

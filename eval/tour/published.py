@@ -1,6 +1,10 @@
 """From Chen, Ong and Xie's poster, "Learning Points and Routes to Recommend Trajectories" (2016)."""
 
+from ...problems.tour import Trajectories
+
 CITIES = ("edinburgh", "glasgow", "melbourne", "osaka", "toronto")
+SIZES = ((5028, 634), (2227, 112), (5106, 442), (1115, 47), (6057, 335))
+"""Their trajectories, and those of three or more POIs."""
 
 F1 = {
     "random": (0.570, 0.632, 0.558, 0.621, 0.621),
@@ -35,6 +39,11 @@ LEFT_OUT = {
         4203, 4204, 4205, 4206, 4209, 4210, 4211, 4212, 4213, 4214, 4245, 4436, 4726, 4890, 4907, 4915,
     ),
 }  # fmt: skip
+
+
+def poster_name(city: Trajectories) -> str:
+    """Which of the poster's cities this is, also in a folder of another name; or nothing."""
+    return dict(zip(SIZES, CITIES, strict=True)).get((len(city), len(city.long)), "")
 
 
 def published(city: str, method: str) -> dict[str, float] | None:

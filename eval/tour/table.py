@@ -46,7 +46,7 @@ def results_table(rows: Sequence[Row]) -> str:
         "± is a score's standard deviation, and the 95% interval of a paired difference in pairs-F1.": True,
         "repeats: tours that have a POI twice, which pairs-F1 rewards.": any(e["repeats"] for e in entries),
         "unproved: answers that a search did not prove optimal.": any(e["unproved"] for e in entries),
-        "The poster scores fewer trajectories in some cities; --subset poster takes the same ones.": any(
+        "The poster scores other trajectories; --subset poster takes the same ones.": any(
             entry["paper"] and not entry["as_in_paper"] for entry in entries
         ),
     } | {MARKED[method]: True for method in methods if method in MARKED}

@@ -14,7 +14,7 @@ from .roads import Roads
 from .traffic import Traffic
 from .tree import CLOSED, EXPANDED, Tree
 
-ROUTE_COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#56b4e9")
+ROUTE_COLOURS = ("#0072b2", "#00d69a", "#cc79a7", "#56b4e9")
 
 
 def draw_searches(roads: Roads, trees: Mapping[str, Tree], source: int, target: int) -> Figure:
@@ -45,18 +45,16 @@ def draw_speeds(
     shades, lines = Normalize(0.2, 1.1), None
     later = min(slot + max(900 // traffic.slot_seconds, 1), len(traffic) - 1)
     for axes, shown in zip(figure.subplots(1, 2), (slot, later), strict=True):
-        for index, (label, links) in enumerate(routes.items()):
-            colour, width = ROUTE_COLOURS[index % len(ROUTE_COLOURS)], 4.5 + 4 * (len(routes) - 1 - index)
-            axes.add_collection(
-                LineCollection(
-                    _ends(roads, links), colors=colour, linewidths=width, capstyle="round", label=label
-                )
-            )
         share = traffic.speeds[shown] / np.quantile(traffic.profile[0], 0.85, axis=0)
         order = np.argsort(-share)  # The slower direction shows.
         lines = _draw_links(axes, roads, order, 1.2, array=share[order], cmap="YlOrRd_r", norm=shades)
-        heading = f"{traffic.name}, {traffic.time(shown * traffic.slot_seconds):%a %d %b %Y %H:%M}"
-        _finish(axes, roads, source, target, heading)
+        for index, (label, links) in enumerate(routes.items()):
+            style = {"colors": ROUTE_COLOURS[index % len(ROUTE_COLOURS)], "label": label, "zorder": 3}
+            _draw_links(axes, roads, links, 2.2 * (len(routes) - index) / _width(roads), **style)
+        _finish(
+            axes, roads, source, target, f"{traffic.time(shown * traffic.slot_seconds):%a %d %b %Y %H:%M}"
+        )
+    figure.suptitle(traffic.name, parse_math=False)
     assert lines
     figure.colorbar(lines, ax=figure.axes, shrink=0.6, label="speed, as a share of the link's free flow")
     figure.legend(

@@ -21,6 +21,8 @@ MOST_SOURCES, MOST_PAIRS = 256, 2**16
 
 @dataclass(frozen=True, eq=False)
 class Queries:
+    """Nodes are positions in `roads.ids`."""
+
     sources: np.ndarray
     targets: np.ndarray
     departures: np.ndarray

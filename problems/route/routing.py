@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..errors import WaygymError
 from ..kernels import in_threads, kernel, working_clock
 from ..solving import DEFAULT_BUDGET, Budget, Result
 from .astar import Speeds, drive, search, trace
@@ -19,13 +20,20 @@ ESTIMATES_AT_ONCE = 2**17
 
 @dataclass(frozen=True, eq=False)
 class Trips:
-    """Queries that leave in one slot, and all that is known at its start."""
+    """Queries that leave in one slot, and all that is known at its start. Nodes are positions."""
 
     past: Traffic
     sources: np.ndarray
     targets: np.ndarray
     clocks: np.ndarray
     """Seconds into the slot."""
+
+    def __post_init__(self) -> None:
+        roads, nodes = self.past.roads, np.concatenate([self.sources, self.targets])
+        if not len(self.sources) == len(self.targets) == len(self.clocks) or not (self.clocks >= 0).all():
+            raise WaygymError("each trip needs a source, a target and a clock of 0 or more")
+        if nodes.dtype.kind not in "iu" or not ((nodes >= 0) & (nodes < len(roads))).all():
+            raise WaygymError(f"trips take positions below {len(roads)}, not ids; see `Roads.position`")
 
 
 @dataclass(frozen=True, eq=False)

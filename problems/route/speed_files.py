@@ -67,6 +67,8 @@ def read_traffic(path: Path, roads: Roads, split_days: Sequence[int] | None) -> 
 def _read(path: Path, roads: Roads) -> Readings:
     frame = read_wide_table(path, "timestamp")
     links = {heading(str(link)): index for index, link in enumerate(roads.link_ids)}
+    if len(links) < roads.links:
+        raise WaygymError(f"{path} cannot tell apart edge ids that differ only in letter case or spaces")
     times = _times(path, frame.pop("timestamp"))
     kmh = np.full((len(frame), roads.links), np.nan, np.float32, order="F")
     for name, column in frame.items():
@@ -87,8 +89,9 @@ def _read(path: Path, roads: Roads) -> Readings:
 def _times(path: Path, column: pd.Series) -> np.ndarray:
     """Local times: a zone or an offset is dropped."""
     text = (
-        column.astype(str).str.strip().str.replace(r"(?<=:\d\d)(\.0+)? ?(Z|[+-]\d\d:?\d\d)$", "", regex=True)
+        column.astype(str).str.strip().str.replace(r"(:\d\d(?:\.\d+)?) ?(?:Z|[+-][\d:]+)$", r"\1", regex=True)
     )
+    text = text.mask(text.str.contains(r"\d[T ]\d.*[Zz+-]"))  # A zone in any other form.
     times = np.asarray(pd.to_datetime(text, format="ISO8601", errors="coerce"), "datetime64[s]")
     if np.isnat(times).any():
         cell = column.iloc[np.isnat(times).argmax()]

@@ -50,13 +50,13 @@ class Traffic:
         self.split_days = _split(math.ceil(len(self.readings) / self.day_slots), split_days)
         self.hold = HOLD_SECONDS // slot_seconds
         """For how many more slots a reading stands."""
-        self.profile = self._profile(None if expected is None else self._from_midnight(expected))
+        self.profile = _read_only(self._profile(None if expected is None else self._from_midnight(expected)))
         """(weekday or weekend, slot of the day, link): the median speed on the training days."""
-        self.typical = np.median(self.profile, axis=(0, 1))
+        self.typical = _read_only(np.median(self.profile, axis=(0, 1)))
         """Each link's usual speed."""
         if np.isnan(self.readings.sum()):
             weekend = self.weekend(np.arange(0, len(self), self.day_slots))
-            self._speeds = fill_gaps(self.readings, self.profile, weekend, self.hold)
+            self._speeds = fill_gaps(self._readings, self.profile, weekend, self.hold)
         self.horizon = self._horizon()
         """How many slots a forecast covers: twice a drive across the network, and at least an hour."""
 
@@ -66,12 +66,12 @@ class Traffic:
     @property
     def readings(self) -> np.ndarray:
         """(slots, links), with NaN for a gap."""
-        return self._readings[: self._known]
+        return _read_only(self._readings[: self._known])
 
     @property
     def speeds(self) -> np.ndarray:
         """The readings with their gaps filled. Cars drive at these."""
-        return self._speeds[: self._known]
+        return _read_only(self._speeds[: self._known])
 
     def __deepcopy__(self, _: Any) -> Self:
         """It never changes, so copies of an environment can share it."""
@@ -116,7 +116,7 @@ class Traffic:
         return np.arange(len(self), len(self) + self.horizon)
 
     def truth(self, slot: int = 0) -> Speeds:
-        return Speeds(self.speeds[slot:], float(self.slot_seconds))
+        return Speeds(self._speeds[slot : self._known], float(self.slot_seconds))
 
     def time(self, seconds: float) -> datetime:
         return self.midnight + timedelta(seconds=float(seconds))
@@ -151,6 +151,12 @@ class Traffic:
         seconds = sweep(self.roads, 3.6 * self.roads.graph.metres / self.typical, corners)
         span = np.clip(2 * seconds[seconds < np.inf].max(), 3600, DAY_SECONDS / 2)
         return math.ceil(span / self.slot_seconds)
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """A forecaster that works in place must not change the truth."""
+    array.flags.writeable = False
+    return array
 
 
 def _split(days: int, chosen: Sequence[int] | None) -> tuple[int, ...]:

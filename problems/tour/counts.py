@@ -16,7 +16,6 @@ class Counts(NamedTuple):
     seconds: np.ndarray  # (POIs,) in all
     moves: np.ndarray  # (POIs, POIs) from one straight to the other
     before: np.ndarray  # (POIs, POIs) trajectories that have one before the other
-    sole: np.ndarray  # (visits,) whether it is that user's only one there
 
 
 def counts_of(trajectories: Trajectories) -> Counts:
@@ -31,17 +30,14 @@ def _counts(trajectories: Trajectories) -> Counts:
 @kernel
 def _count(visits: Visits, by_user: np.ndarray, pois: int) -> Counts:
     singles, pairs = np.zeros((5, pois), np.int64), np.zeros((2, pois, pois), np.int32)
-    sole = np.ones(len(visits.poi), np.bool_)
-    counts = Counts(singles[0], singles[1], singles[2], singles[3], singles[4], pairs[0], pairs[1], sole)
-    last_user, last_visit = np.full(pois, -1), np.zeros(pois, np.int64)
+    counts = Counts(singles[0], singles[1], singles[2], singles[3], singles[4], pairs[0], pairs[1])
+    last_user = np.full(pois, -1)
     for trajectory in by_user:
         first, end, user = visits.first[trajectory], visits.first[trajectory + 1], visits.user[trajectory]
         for visit in range(first, end):
             poi = visits.poi[visit]
-            if last_user[poi] == user:
-                sole[visit] = sole[last_visit[poi]] = False
             counts.users[poi] += last_user[poi] != user
-            last_user[poi], last_visit[poi] = user, visit
+            last_user[poi] = user
             counts.visits[poi] += 1
             counts.passing[poi] += end - first > 1
             counts.inner[poi] += first < visit < end - 1

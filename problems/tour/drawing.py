@@ -13,15 +13,18 @@ from .trajectories import Trajectories
 COLUMNS, TOUR_COLOUR = 3, "#0072b2"
 
 
-def draw_tours(history: Trajectories, tours: Mapping[str, Sequence[int]], end: int, heading: str) -> Figure:
-    """One panel for each tour, under its label. A tour may still be on its way to the end."""
+def draw_tours(
+    history: Trajectories, tours: Mapping[str, Sequence[int]], end: int, heading: str, whole: bool = False
+) -> Figure:
+    """One panel for each tour, finished or not. It also frames the first tour, or the `whole` city."""
     columns, rows = min(len(tours), COLUMNS), -(-len(tours) // COLUMNS)
     side = 6.4 if len(tours) == 1 else 4.6
     figure = Figure(figsize=(side * columns, side * rows + 0.6), dpi=100, layout="constrained")
-    shown = [end, *(poi for tour in tours.values() for poi in tour)]
+    remoteness = np.median(history.sights.km, axis=1)
+    shown = np.flatnonzero(remoteness <= 4 * np.median(remoteness)) if whole else next(iter(tours.values()))
     for index, (label, tour) in enumerate(tours.items(), start=1):
         axes = figure.add_subplot(rows, columns, index)
-        xy = draw_pois(axes, history, shown, color="0.8")
+        xy = draw_pois(axes, history, [*shown, *tour, end], color="0.8")
         for a, b in pairwise(tour):
             arrow = {"arrowstyle": "-|>", "color": TOUR_COLOUR, "linewidth": 2.2, "shrinkA": 9, "shrinkB": 9}
             axes.annotate(

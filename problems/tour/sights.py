@@ -66,10 +66,14 @@ class Sights:
         return np.argsort(self.km, kind="stable")
 
     @cached_property
-    def checksum(self) -> int:
-        """Of the positions, to about 100 m and in any order: it tells a city under another name."""
-        places = np.unique(np.round(1000 * np.column_stack([self.lat, self.lon])).astype("<i4"), axis=0)
-        return zlib.crc32(places.tobytes())
+    def marks(self) -> list[int]:
+        """A checksum of each position, to about 10 m."""
+        places = np.round(10_000 * np.column_stack([self.lat, self.lon])).astype("<i4")
+        return [zlib.crc32(place.tobytes()) for place in places]
+
+    def among(self, marks: Iterable[int]) -> bool:
+        """Whether those include this city's, though it be renamed or have gained or lost some POIs."""
+        return len(set(self.marks) & set(marks)) >= min(len(set(self.marks)) / 2, 10)
 
     @cached_property
     def _positions(self) -> dict[str, int]:

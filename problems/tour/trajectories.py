@@ -15,7 +15,7 @@ from .sights import Sights
 
 Derived = TypeVar("Derived")
 SPLITS = {"train": range(8), "validation": range(8, 9), "test": range(9, 10), "all": range(10)}
-"""By the last digit of a checksum of the trajectory's id."""
+"""By the last digit of the trajectory's lot."""
 _LOCKS: WeakKeyDictionary[Any, dict[Any, Any]] = (
     WeakKeyDictionary()
 )  # Kept apart, as locks cannot be pickled.
@@ -63,12 +63,15 @@ class Trajectories:
         """Those with a POI between their ends. Only they make a query."""
         return np.flatnonzero(self.lengths >= 3)
 
+    @cached_property
+    def lots(self) -> np.ndarray:
+        """A random-looking number for each, which follows from its id alone."""
+        return np.array([zlib.crc32(str(name).encode()) for name in self.ids.tolist()], np.int64)
+
     def in_split(self, split: str) -> np.ndarray:
-        """A trajectory's split follows from its id alone: 80% train, 10% validate and 10% test."""
+        """80% train, 10% validate and 10% test."""
         require_choice("split", split, SPLITS)
-        return (
-            np.ones(len(self), bool) if split == "all" else np.isin(self.derived(_last_digits), SPLITS[split])
-        )
+        return np.isin(self.lots % 10, SPLITS[split])
 
     def only(self, kept: np.ndarray) -> "Trajectories":
         """Those under this mask."""
@@ -125,7 +128,3 @@ class Request:
 
 Tour = tuple[int, ...]
 """Positions of POIs, both ends included."""
-
-
-def _last_digits(trajectories: Trajectories) -> np.ndarray:
-    return np.array([zlib.crc32(str(name).encode()) % 10 for name in trajectories.ids.tolist()])

@@ -26,7 +26,8 @@ def read_network(path: str | os.PathLike[str], city: City) -> Network:
 
 
 def as_text(network: Network) -> str:
-    return "".join("-".join(map(str, route)) + "\n" for route in network)
+    separator = " - " if any("-" in str(stop) for route in network for stop in route) else "-"
+    return "".join(separator.join(map(str, route)) + "\n" for route in network)
 
 
 def _json_routes(path: Path) -> dict[str, list[Any]]:
@@ -38,8 +39,9 @@ def _json_routes(path: Path) -> dict[str, list[Any]]:
 
 def _text_routes(path: Path, text: str, city: City) -> dict[str, list[Any]]:
     ids, routes = {str(stop) for stop in city.ids}, {}
+    hyphenated = any("-" in stop for stop in ids)
     for number, line in enumerate(text.splitlines(), start=1):
-        stops = [stop.strip() for stop in line.split("-")]
+        stops = [stop.strip() for stop in line.split(" - " if hyphenated and " - " in line else "-")]
         if stops == [""] or stops[0].startswith("#"):
             continue
         if len(stops) > 1 and (stops[0] in ids or stops[-1] in ids or all(map(str.isdecimal, stops))):

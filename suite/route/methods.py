@@ -1,6 +1,7 @@
 """From a route method's name to its solver. A name is a forecaster, or `forecaster+heuristic`."""
 
 import os
+import warnings
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -97,4 +98,11 @@ class RouteMethods:
         return self._fitted.setdefault(name, fitted)
 
     def _saved(self, name: str) -> Path | None:
-        return self.folder / f"{name}.pt" if self.folder and (self.folder / f"{name}.pt").is_file() else None
+        if self.folder is None:
+            return None
+        if not (path := self.folder / f"{name}.pt").is_file():
+            warnings.warn(
+                f"there is no {path}, so waygym's own or newly fitted weights are used", stacklevel=3
+            )
+            return None
+        return path

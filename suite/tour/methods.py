@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 DETERMINISTIC = ("popularity", "rank", "markov", "markov-path", "rank-markov", "rank-markov-path")
 POSTER = ("random", "perstour", "perstour-l", *DETERMINISTIC)
 LEARNED = ("bayes", "bayes-user", "agent")
+USED_BY = {
+    "checkpoint": LEARNED,
+    "decoder": ("markov-path", "rank-markov-path"),
+    "alpha": ("rank-markov", "rank-markov-path"),
+    "hours": ("perstour",),
+    "user": ("bayes-user", "perstour", "perstour-l"),
+}
 BAYES_FILE = "bayes.json"
 
 
@@ -56,15 +63,13 @@ class TourMethods:
         if method not in LEARNED:
             return False
         solver = self.solver(method)
-        return (
-            self.city.sights.checksum
-            in (solver.policy.settings if method == "agent" else solver.weights).seen
-        )
+        return self.city.sights.among((solver.policy.settings if method == "agent" else solver.weights).seen)
 
     def _bayes(self, personal: bool) -> Any:
         from ...baselines.tour.bayes import Bayes, Weights
 
-        own = self.checkpoint and Path(self.checkpoint, BAYES_FILE)
+        run = self.checkpoint and Path(self.checkpoint)
+        own = run and (run.parent if run.is_file() else run) / BAYES_FILE
         return Bayes(Weights.load(own) if own else Weights.shipped(self.city.sights), personal)
 
     def _agent(self) -> Any:

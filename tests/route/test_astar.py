@@ -107,3 +107,12 @@ def test_short_paths_are_nearly_always_yens():
         found = [list(roads.named(node, spell_out(paths, np.array([path]))[0])) for path in own]
         same += [path in found for path in exact]
     assert np.mean(same) > 0.9
+
+
+def test_a_solver_can_neither_change_the_truth_nor_leave_the_graph():
+    past = awkward_traffic(0).before(700)
+    for known in (past.speeds, past.readings, past.profile):
+        with pytest.raises(ValueError, match="read-only"):
+            known[-1] *= 2
+    with pytest.raises(WaygymError, match="positions below 12"):
+        Trips(past, np.array([3982]), np.array([0]), np.zeros(1))

@@ -32,6 +32,7 @@ def shuffled(text):
         ),
         lambda text: text.replace("\n", ",\n"),
         lambda text: text.replace(":00,", ":00+01:00,"),
+        lambda text: text.replace(":00,", ":00+01,"),
         shuffled,
     ],
 )

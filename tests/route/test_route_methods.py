@@ -74,10 +74,10 @@ def test_forecasters_that_see_the_present_beat_the_profile(town_test):
 
 
 def test_the_learned_searches_expand_less_and_lose_little(town_test):
-    found = figures(*town_test, "nasf+euclidean", "nasf", "agent")
-    exact = found.pop("nasf+euclidean")
+    found = figures(*town_test, "nasf+landmark", "nasf", "agent")
+    exact = found.pop("nasf+landmark")
     for row in found.values():
-        assert row["expanded"] < 0.5 * exact["expanded"]
+        assert row["expanded"] < 0.95 * exact["expanded"]
         assert row["fr2"] < exact["fr2"] + 0.001
 
 

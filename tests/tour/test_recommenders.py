@@ -10,7 +10,7 @@ from waygym.baselines.tour.path_model import next_odds
 from waygym.eval.tour import evaluate, select
 from waygym.problems.errors import WaygymError
 from waygym.problems.solving import Result
-from waygym.problems.tour import generate_city, load_trajectories
+from waygym.problems.tour import Sights, generate_city, load_trajectories
 from waygym.problems.tour.features import tables_of
 from waygym.suite.tour.methods import LEARNED, POSTER, TourMethods
 
@@ -62,6 +62,13 @@ def test_fitted_weights_beat_popularity_and_learn_the_users_taste(tmp_path):
     assert max(scores[:2]) + 0.1 < min(scores[2:])
     assert methods.has_seen_city("bayes")
     assert Weights.load(tmp_path / "bayes.json").personal[:, -1].sum() > 0
+
+
+def test_a_city_is_known_though_it_gain_a_poi():
+    sights = CITY.sights
+    grown = Sights([*sights.lat, 1], [*sights.lon, 1], ["Park"] * 15)
+    assert grown.among(sights.marks)
+    assert not grown.among(generate_city(14, 150, seed=1).sights.marks)
 
 
 def test_the_harness_checks_tours_and_marks_repeats():

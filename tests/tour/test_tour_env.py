@@ -8,7 +8,6 @@ from waygym.baselines.tour.bayes import Bayes, ExpectedScore, Weights
 from waygym.problems.errors import WaygymError
 from waygym.problems.tour import generate_city
 from waygym.problems.tour.counts import counts_of
-from waygym.problems.tour.features import FEATURES, describe, tables_of
 
 CITY = generate_city(16, 400)
 
@@ -55,13 +54,11 @@ def test_the_episodes_trajectory_never_reaches_the_observation(split):
         assert data_equivalence(tuple(ours), tuple(theirs), exact=True)
 
 
-def test_leaving_out_is_counting_without():
-    rng, (quick, slow) = np.random.default_rng(0), np.zeros((2, 16, FEATURES), np.float32)
-    for index in range(60):
-        query = [int(rng.choice([*CITY[index], rng.integers(16)])) for _ in range(3)]
-        describe(tables_of(CITY), *query, index, quick)
-        describe(tables_of(CITY.hold_out(index).history), *query, -1, slow)
-        assert np.array_equal(quick, slow)
+@pytest.mark.parametrize("split", ["train", "all"])
+def test_counts_that_fall_do_not_give_the_trajectory_away(split):
+    env = make(split=split)
+    views = {env.reset(seed=seed)[0]["pois"][:, :4].tobytes() for seed in range(100)}
+    assert len(views) == 4
 
 
 def test_the_counts():

@@ -3,6 +3,7 @@ import pytest
 
 from waygym.problems.errors import WaygymError
 from waygym.problems.transit import load_city, read_network
+from waygym.problems.transit.network_files import as_text
 
 
 def edit(path, change):
@@ -110,3 +111,11 @@ def test_bad_network_files(town, tmp_path, text, message):
     (tmp_path / "routes").write_text(text)
     with pytest.raises(WaygymError, match=message):
         read_network(tmp_path / "routes", load_city(town))
+
+
+def test_routes_whose_ids_hold_hyphens_read_back(town, tmp_path):
+    for table in town.iterdir():
+        table.write_text(table.read_text().replace("A", "S-1"))
+    network = (("S-1", "B"), ("C", "D"))
+    (tmp_path / "routes.txt").write_text(as_text(network))
+    assert read_network(tmp_path / "routes.txt", load_city(town)) == network
