@@ -10,7 +10,7 @@ from .options import DATA_HELP
 
 def add_commands(verbs: dict[str, Commands]) -> None:
     parser = add_command(verbs["train"], "tour", "train the tour policy, and fit the weights of bayes", run)
-    add_training_options(parser, episodes=100_000, batch_size=512, rollouts=16, validate_every=10_000)
+    add_training_options(parser, episodes=20_000, batch_size=512, rollouts=16, validate_every=2_500)
     parser.add_argument("--data", type=names, metavar="D[,D…]", help=DATA_HELP)
     parser.add_argument("--reward", help="pairs_f1, f1, or bayes (default): the pairs-F1 that it expects")
     parser.add_argument(
