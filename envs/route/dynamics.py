@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from .state import FEATURE_LIMIT, NODE_FEATURES, PROGRESS_FEATURES, Prices, Stat
 
 MOST_CACHED_SPEEDS = 2**26
 MOST_TABLE_ROWS = 4096
+_shared_pairs = lru_cache(maxsize=4)(Pairs)  # For many environments on one network.
 
 
 class Scenario(NamedTuple):
@@ -135,7 +136,8 @@ class RouteDynamics(RowByRow[State]):
 
     @cached_property
     def _pairs(self) -> list[np.ndarray]:
-        return [*Pairs(self.roads, self.class_km).by_class.values()]
+        class_km = None if self.class_km is None else tuple(self.class_km)
+        return [*_shared_pairs(self.roads, class_km).by_class.values()]
 
     def _asked_for(
         self, options: Mapping[str, Any], source: int, target: int, departure: float

@@ -25,16 +25,24 @@ def draw_tours(
     for index, (label, tour) in enumerate(tours.items(), start=1):
         axes = figure.add_subplot(rows, columns, index)
         xy = draw_pois(axes, history, [*shown, *tour, end], color="0.8")
+        axes.scatter(xy[[*tour], 0], xy[[*tour], 1], 1500, TOUR_COLOUR, alpha=0.12, linewidths=0)
         for a, b in pairwise(tour):
-            arrow = {"arrowstyle": "-|>", "color": TOUR_COLOUR, "linewidth": 2.2, "shrinkA": 9, "shrinkB": 9}
+            arrow = {
+                "arrowstyle": "-|>",
+                "color": TOUR_COLOUR,
+                "linewidth": 3.2,
+                "mutation_scale": 18,
+                "shrinkA": 11,
+                "shrinkB": 11,
+            }
             axes.annotate(
                 "", tuple(xy[b]), tuple(xy[a]), arrowprops=arrow | {"connectionstyle": "arc3,rad=0.12"}
             )
         for poi, colour in (dict.fromkeys(tour, "white") | {end: "#f5b79b", tour[0]: "#a6dfc4"}).items():
-            box = {"boxstyle": "circle,pad=0.25", "facecolor": colour, "edgecolor": TOUR_COLOUR}
+            box = {"boxstyle": "circle,pad=0.35", "facecolor": colour, "edgecolor": TOUR_COLOUR}
             name = str(history.sights.ids[poi])
             axes.text(
-                xy[poi, 0], xy[poi, 1], name, bbox=box, ha="center", va="center", size=8, parse_math=False
+                xy[poi, 0], xy[poi, 1], name, bbox=box, ha="center", va="center", size=10, parse_math=False
             )
         axes.set_title(label, parse_math=False, size=11)
     figure.suptitle(heading, parse_math=False)

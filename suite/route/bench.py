@@ -32,7 +32,10 @@ def measures(seconds: float, large: Any = None) -> Iterator[Measure]:
         )
         native, sync = (
             steps_per_second(gym.make_vec(ENV, 256, mode, data=traffic), steps, seconds)
-            for mode, steps in (("vector_entry_point", 1000), ("sync", 200))
+            for mode, steps in (
+                ("vector_entry_point", 10 + round(500 * seconds)),
+                ("sync", 10 + round(100 * seconds)),
+            )
         )
         yield Measure(f"make_vec of 256, {name}", native, "steps/s", "Gymnasium's SyncVectorEnv", sync)
     yield from _queries(large, seconds)

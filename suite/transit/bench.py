@@ -89,10 +89,15 @@ def _annealing(city: City, seconds: float) -> Iterator[Measure]:
 
     jitter = np.triu(np.random.default_rng(0).uniform(-0.3, 0.3, city.minutes.shape), 1)
     fractional = City(city.minutes + jitter + jitter.T, city.demand, city.xy, limits=city.limits)
-    name, unit, plain = f"anneal, {city.name}", "candidates/s", rate(city, 1)
+    # Taking turns, and the best of three, keeps a busy spell of the machine out of the ratios.
+    runs = [(city, 1), (fractional, 1), (city, 2)]
+    plain, with_fractions, threaded = np.max(
+        [[rate(*run) for run in runs] for _ in range(3)], axis=0
+    ).tolist()
+    name, unit = f"anneal, {city.name}", "candidates/s"
     yield Measure(name, plain, unit)
-    yield Measure(f"{name}, fractional times", rate(fractional, 1), unit, "whole minutes", plain)
-    yield Measure(f"{name}, 2 threads", rate(city, 2), unit, "1 thread", plain)
+    yield Measure(f"{name}, fractional times", with_fractions, unit, "whole minutes", plain)
+    yield Measure(f"{name}, 2 threads", threaded, unit, "1 thread", plain)
 
 
 def _scoring(problem: Problem, seconds: float) -> Measure:

@@ -73,6 +73,5 @@ def with_future(traffic, slot, seed=0):
     """The same past, and other readings from this slot on."""
     readings, rng = traffic.readings.copy(), np.random.default_rng(seed)
     readings[slot:] = rng.uniform(2, 120, readings[slot:].shape)
-    return Traffic(
-        traffic.roads, readings, traffic.midnight, traffic.slot_seconds, simulated=traffic.simulated
-    )
+    first, seconds = traffic.first_slot, traffic.slot_seconds
+    return Traffic(traffic.roads, readings[first:], traffic.time(first * seconds), seconds)
