@@ -23,7 +23,8 @@ def demo(out: Path, episodes: int, seed: int) -> Iterator[str]:
     yield "   (The first run also compiles the kernels.)\n"
     settings = TrainSettings(episodes=episodes, validate_every=max(episodes // 8, 1), seed=seed)
     with TemporaryDirectory() as run:
-        history = train(TransitTask(), run, settings).progress.history
+        # So small a run gains nothing from more threads, and on a busy machine they slow it badly.
+        history = train(TransitTask(), run, settings, threads=1).progress.history
     rows = [
         [
             str(entry["episodes"]),
