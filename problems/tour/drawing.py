@@ -21,7 +21,11 @@ def draw_tours(
     side = 6.4 if len(tours) == 1 else 4.6
     figure = Figure(figsize=(side * columns, side * rows + 0.6), dpi=100, layout="constrained")
     remoteness = np.median(history.sights.km, axis=1)
-    shown = np.flatnonzero(remoteness <= 4 * np.median(remoteness)) if whole else next(iter(tours.values()))
+    shown = (
+        np.flatnonzero(remoteness <= 4 * np.median(remoteness)).tolist()
+        if whole
+        else next(iter(tours.values()))
+    )
     for index, (label, tour) in enumerate(tours.items(), start=1):
         axes = figure.add_subplot(rows, columns, index)
         xy = draw_pois(axes, history, [*shown, *tour, end], color="0.8")

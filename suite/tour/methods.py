@@ -68,7 +68,7 @@ class TourMethods:
     def _bayes(self, personal: bool) -> Any:
         from ...baselines.tour.bayes import Bayes, Weights
 
-        run = self.checkpoint and Path(self.checkpoint)
+        run = Path(self.checkpoint) if self.checkpoint else None
         own = run and (run.parent if run.is_file() else run) / BAYES_FILE
         return Bayes(Weights.load(own) if own else Weights.shipped(self.city.sights), personal)
 
