@@ -37,6 +37,12 @@ class Table:
         self.require(sound, column, "is not a plain finite number, such as 1234.5")
         return values
 
+    def degrees(self, lat: str, lon: str) -> tuple[np.ndarray, np.ndarray]:
+        places = self.numbers(lat), self.numbers(lon)
+        for column, values, most in zip((lat, lon), places, (90, 180), strict=True):
+            self.require(np.abs(values) <= most, column, "is not in degrees")
+        return places
+
     def unique(self, column: str) -> pd.Index:
         ids = pd.Index(self.text(column))
         self.require(self.text(column) != "", column, "is empty")

@@ -8,13 +8,13 @@ from importlib.resources import as_file, files
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import GATv2Conv
 
 from ...envs.dynamics import Batch
 from ...envs.route.state import NODE_FEATURES, PROGRESS_FEATURES, State
 from ...problems.kernels import kernel
 from ...problems.route import Traffic
 from ..checkpoints import read_policy
+from ..layers import attend, attention_layers, correcting_head
 from ..policy import Choices, Graph, Policy
 from .speed_model import link_attributes
 
@@ -44,14 +44,9 @@ class ExpansionPolicy(Policy):
         self.settings = settings = settings or ExpansionSettings()
         width, hidden = settings.width, settings.hidden
         self.read_junctions = nn.Linear(3, width)
-        self.attention = nn.ModuleList(
-            GATv2Conv(width, width // 2, 2, edge_dim=2, add_self_loops=False) for _ in range(settings.layers)
-        )
+        self.attention = attention_layers(settings.layers, width)
         self.as_rows, self.read_row = nn.Linear(width, hidden), nn.Linear(FEATURES, hidden, bias=False)
-        self.head = nn.Sequential(
-            nn.ReLU(), nn.Linear(hidden, hidden), nn.ReLU(), out := nn.Linear(hidden, 1)
-        )
-        nn.init.zeros_(out.weight)
+        self.head = correcting_head(hidden)
         self.linear = nn.Parameter(-torch.eye(FEATURES)[KEY_LEAD])  # Training starts from A*.
 
     @classmethod
@@ -62,10 +57,7 @@ class ExpansionPolicy(Policy):
         return TableReader(batch.state, batch.scenarios[0].forecast.past)
 
     def embed(self, nodes: Tensor, links: Tensor, link_features: Tensor) -> Tensor:
-        junctions, links = self.read_junctions(nodes), links.long()
-        for attend in self.attention:
-            junctions = junctions + attend(junctions, links, link_features).relu()
-        return self.as_rows(junctions)
+        return self.as_rows(attend(self.attention, self.read_junctions(nodes), links, link_features))
 
     def forward(self, embeddings: Tensor, nodes: Tensor, features: Tensor) -> Tensor:
         hidden = embeddings.index_select(0, nodes[:, 0]).addmm(features, self.read_row.weight.T)

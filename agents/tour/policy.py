@@ -8,7 +8,6 @@ from typing import cast
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import GATv2Conv
 
 from ...envs.dynamics import Batch
 from ...envs.tour import TourDynamics
@@ -16,6 +15,7 @@ from ...envs.tour.play import PLACED, PROGRESS_FEATURES, State
 from ...problems.tour import Trajectories
 from ...problems.tour.features import ALIKE, DISTANCE, FEATURES, WHOLE, tables_of
 from ..checkpoints import read_policy
+from ..layers import attend, attention_layers, correcting_head
 from ..policy import Choices, Graph, Policy
 
 NEIGHBOURS = 5
@@ -45,15 +45,10 @@ class TourPolicy(Policy):
         self.settings = settings = settings or TourSettings()
         width, hidden = settings.width, settings.hidden
         self.read_pois = nn.Linear(FEATURES, width)
-        self.attention = nn.ModuleList(
-            GATv2Conv(width, width // 2, 2, edge_dim=2, add_self_loops=False) for _ in range(settings.layers)
-        )
+        self.attention = attention_layers(settings.layers, width)
         self.as_choices = nn.Linear(width, hidden)
         self.read_choice = nn.Linear(PROGRESS_FEATURES + FEATURES, hidden, bias=False)
-        self.head = nn.Sequential(
-            nn.ReLU(), nn.Linear(hidden, hidden), nn.ReLU(), out := nn.Linear(hidden, 1)
-        )
-        nn.init.zeros_(out.weight)
+        self.head = correcting_head(hidden)
         self.linear = nn.Parameter(torch.zeros(2, FEATURES))
 
     @classmethod
@@ -64,10 +59,7 @@ class TourPolicy(Policy):
         return TourReader(batch.state, cast(TourDynamics, batch.dynamics).history)
 
     def embed(self, nodes: Tensor, links: Tensor, link_features: Tensor) -> Tensor:
-        pois, links = self.read_pois(nodes), links.long()
-        for attend in self.attention:
-            pois = pois + attend(pois, links, link_features).relu()
-        return self.as_choices(pois)
+        return self.as_choices(attend(self.attention, self.read_pois(nodes), links, link_features))
 
     def forward(self, embeddings: Tensor, nodes: Tensor, features: Tensor) -> Tensor:
         hidden = embeddings.index_select(0, nodes[:, 0]).addmm(features, self.read_choice.weight.T)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -31,6 +32,11 @@ class Scenario(NamedTuple):
     """Seconds into the forecast's first slot."""
     forecast: Forecast
     estimator: Estimator
+
+    @property
+    def departure(self) -> datetime:
+        past = self.forecast.past
+        return past.time(len(past) * past.slot_seconds + self.clock)
 
 
 class RouteDynamics(RowByRow[State]):
@@ -120,10 +126,8 @@ class RouteDynamics(RowByRow[State]):
         from ...problems.pictures import frame_of
         from ...problems.route.drawing import draw_searches
 
-        tree, past = tree_of(state.trees, row), scenario.forecast.past
-        heading = (
-            f"{past.name}, {past.time(len(past) * past.slot_seconds + scenario.clock):%a %d %b %Y %H:%M}"
-        )
+        tree = tree_of(state.trees, row)
+        heading = f"{self.traffic.name}, {scenario.departure:%a %d %b %Y %H:%M}"
         return frame_of(draw_searches(self.roads, {heading: tree}, scenario.source, scenario.target))
 
     @cached_property

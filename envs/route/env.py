@@ -56,10 +56,12 @@ class FastestRouteEnv(SingleEnv):
     @property
     def query(self) -> dict[str, Any]:
         """This episode's, in the form that `reset` takes as options."""
-        source, target, clock, forecast, _ = self.scenario
-        past = forecast.past
-        departure = past.time(len(past) * past.slot_seconds + clock)
-        return {"source": past.roads.ids[source], "target": past.roads.ids[target], "departure": departure}
+        scenario, ids = self.scenario, self.dynamics.roads.ids
+        return {
+            "source": ids[scenario.source],
+            "target": ids[scenario.target],
+            "departure": scenario.departure,
+        }
 
     def open_nodes(self) -> list[Any]:
         """The id of the node in each row of the table."""

@@ -7,9 +7,8 @@ import numpy as np
 
 from ...problems.kernels import working_clock
 from ...problems.route import Forecast, Forecaster, Router, Trips, dijkstra, euclidean
-from ...problems.route.astar import drive
 from ...problems.route.queries import CLASSES
-from ...problems.route.routing import astar
+from ...problems.route.routing import astar, seconds_to_each_link
 from ..tables import text_table
 from .harness import TOLERANCE, Benchmark, real_seconds
 
@@ -103,9 +102,7 @@ def _examine(benchmark: Benchmark, router: Router, trips: Trips) -> tuple[np.nda
     truth, errors = Forecast(past, traffic.truth(len(past))), []
     for links, target, clock in zip(routes.links, trips.targets, trips.clocks, strict=True):
         nodes = graph.tail[links].astype(int)
-        clocks = clock + np.array(
-            [drive(graph, truth.speeds, links[:end], clock) for end in range(len(links))]
-        )
+        clocks = clock + seconds_to_each_link(graph, truth.speeds, links, clock)
         onward = Trips(past, nodes, np.full_like(nodes, target), clocks)
         errors.append(estimates[target][nodes] - astar(truth, dijkstra(truth), onward).predicted_s)
     return np.concatenate(errors), optimal, routes.expanded, seconds

@@ -1,5 +1,6 @@
 """Run route solvers on the past alone, and drive what they return through the real traffic."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,8 +39,8 @@ class Benchmark:
         self.oracle_s = self.run(Router(Oracle(traffic)), "oracle")["real_s"]
 
     def select(self, rows: np.ndarray) -> "Benchmark":
-        chosen = object.__new__(Benchmark)
-        vars(chosen).update(vars(self), queries=self.queries[rows], oracle_s=self.oracle_s[rows])
+        chosen = copy.copy(self)
+        chosen.queries, chosen.oracle_s = self.queries[rows], self.oracle_s[rows]
         return chosen
 
     def within_data(self) -> "Benchmark":

@@ -44,8 +44,9 @@ def draw_speeds(
     roads, figure = traffic.roads, Figure(figsize=(13, 7.2), dpi=100, layout="constrained")
     shades, lines = Normalize(0.2, 1.1), None
     later = min(slot + max(900 // traffic.slot_seconds, 1), len(traffic) - 1)
+    free_flow = np.quantile(traffic.profile[0], 0.85, axis=0)
     for axes, shown in zip(figure.subplots(1, 2), (slot, later), strict=True):
-        share = traffic.speeds[shown] / np.quantile(traffic.profile[0], 0.85, axis=0)
+        share = traffic.speeds[shown] / free_flow
         order = np.argsort(-share)  # The slower direction shows.
         lines = _draw_links(axes, roads, order, 1.2, array=share[order], cmap="YlOrRd_r", norm=shades)
         for index, (label, links) in enumerate(routes.items()):

@@ -19,8 +19,7 @@ def read_roads(folder: Path, name: str) -> Roads:
     nodes = read_table(folder / "nodes.csv", ["node_id", "lat", "lon"])
     edges = read_table(folder / "edges.csv", ["edge_id", "source", "target", "length_m"])
     ids, link_ids = nodes.unique("node_id"), edges.unique("edge_id")
-    for column, most in (("lat", 90), ("lon", 180)):
-        nodes.require(np.abs(nodes.numbers(column)) <= most, column, "is not in degrees")
+    lat, lon = nodes.degrees("lat", "lon")
     ends = [ids.get_indexer(pd.Index(edges.text(column))) for column in ("source", "target")]
     for column, positions in zip(("source", "target"), ends, strict=True):
         edges.require(positions >= 0, column, "is not a node_id in nodes.csv")
@@ -30,8 +29,8 @@ def read_roads(folder: Path, name: str) -> Roads:
         expected = edges.numbers("normal_speed_kmh", blanks=True)
         edges.require(~(expected <= 0), "normal_speed_kmh", "must be above 0, or empty")
     return Roads(
-        nodes.numbers("lat"),
-        nodes.numbers("lon"),
+        lat,
+        lon,
         ends[0],
         ends[1],
         edges.numbers("length_m"),

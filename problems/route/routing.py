@@ -53,6 +53,11 @@ class Routes:
         return cls([roads.links_along(path) for path in paths], unknown, unknown)
 
 
+def seconds_to_each_link(graph: Graph, speeds: Speeds, links: np.ndarray, clock: float) -> np.ndarray:
+    """How long after `clock` a car on this route enters each of its links."""
+    return np.array([drive(graph, speeds, links[:end], clock) for end in range(len(links))])
+
+
 Searcher = Callable[[Forecast, Estimator, Trips, int], Routes]
 """The last argument is the number of threads."""
 

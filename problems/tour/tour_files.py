@@ -57,12 +57,11 @@ def _read_sights(path: Path, lims: bool, name: str) -> Sights:
     lat, lon, category = ("lat", "long", "theme") if lims else ("poilat", "poilon", "poicat")
     table = read_table(path, ["poiid", lat, lon, category])
     table.unique("poiid")
-    for column, most in ((lat, 90), (lon, 180)):
-        table.require(np.abs(table.numbers(column)) <= most, column, "is not in degrees")
+    lats, lons = table.degrees(lat, lon)
     codes, ids = _coded(table, "poiid")
     order = np.argsort(codes)
     names = table.text("poiname")[order] if "poiname" in table else ()
-    places = (table.numbers(lat)[order], table.numbers(lon)[order], table.text(category)[order])
+    places = (lats[order], lons[order], table.text(category)[order])
     return Sights(*places, ids=ids, labels=[unquote(text).replace("_", " ") for text in names], name=name)
 
 

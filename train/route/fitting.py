@@ -17,8 +17,8 @@ from ...agents.route.speed_model import SpeedModel
 from ...agents.route.stgcn import Stgcn, StgcnSettings
 from ...problems.errors import require_choice
 from ...problems.route import Forecast, Oracle, Traffic, Trips, euclidean
-from ...problems.route.astar import Speeds, drive
-from ...problems.route.routing import astar
+from ...problems.route.astar import Speeds
+from ...problems.route.routing import astar, seconds_to_each_link
 from .descent import FitSettings, descend
 from .losses import draw_pasts, estimate_loss, forecast_loss
 
@@ -124,8 +124,6 @@ def _lesson(fitted: Fitted, past: Traffic, rng: np.random.Generator, teacher: st
         if estimator:
             left = estimator(target)[nodes]
         else:
-            left = seconds - np.array(
-                [drive(graph, forecast.speeds, route[:end], 0.0) for end in range(len(route))]
-            )
+            left = seconds - seconds_to_each_link(graph, forecast.speeds, route, 0.0)
         rows.append(np.column_stack([left / unit[nodes], features[:, nodes].T]))
     return np.concatenate(rows)
