@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The seeded tests that drive each kernel against its oracle.
+PROPERTY_TESTS := $(filter-out %commands.py,$(wildcard tests/*/test_*.py)) tests/test_conformance.py tests/test_extremes.py
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint test-bounds test-examples test-install
 
 setup: .venv/installed
 
@@ -14,9 +16,20 @@ demo: setup
 	$(BIN)/waygym demo
 
 test: setup
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
+
+test-bounds: setup
+	NUMBA_BOUNDSCHECK=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(PROPERTY_TESTS)
+
+test-examples: setup
+	for example in $(abspath $(wildcard examples/*.py)); do \
+	  folder=$$(mktemp -d) && (cd $$folder && $(abspath $(BIN))/python $$example) && rm -r $$folder || exit 1; \
+	done
+
+test-install: setup
+	$(BIN)/python scripts/check_install.py wheel

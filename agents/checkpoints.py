@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
+from zipfile import BadZipFile, ZipFile
 
 import torch
 
@@ -29,14 +30,24 @@ def rebuild(
             network = kind(settings(**saved["settings"]))
         network.load_state_dict(saved["weights"])
     except (KeyError, TypeError, RuntimeError) as error:
-        raise WaygymError(f"{path} does not hold a network of the kind {kind.__name__}") from error
+        raise WaygymError(
+            f"{path} does not hold a network of the kind {kind.__name__}; give one that was trained as such"
+        ) from error
     return network
 
 
 def read_policy(path: str | os.PathLike[str], kind: Callable[[Any], Network], settings: type) -> Network:
-    """From a checkpoint file, or from a run's folder, whose best policy it takes."""
-    path = Path(path, "best.pt") if Path(path).is_dir() else path
-    return rebuild(read_checkpoint(path).get("policy"), kind, settings, path)
+    return rebuild(saved_policy(path), kind, settings, path)
+
+
+def policy_file(path: str | os.PathLike[str]) -> Path:
+    """A run's folder stands for its best policy."""
+    return Path(path, "best.pt") if Path(path).is_dir() else Path(path)
+
+
+def saved_policy(path: str | os.PathLike[str]) -> dict[str, Any]:
+    saved = read_checkpoint(policy_file(path)).get("policy")
+    return saved if isinstance(saved, dict) else {}
 
 
 def write_checkpoint(path: Path, **contents: Any) -> None:
@@ -48,9 +59,14 @@ def read_checkpoint(path: str | os.PathLike[str]) -> dict[str, Any]:
     if not Path(path).is_file():
         raise WaygymError(f"there is no checkpoint at {path}")
     try:
+        with ZipFile(path) as archive:  # torch reads a flipped bit without a word.
+            if archive.testzip():
+                raise BadZipFile
         contents = torch.load(path, map_location="cpu", weights_only=True)
     except Exception as error:  # A damaged file can raise almost anything from the unpickler.
-        raise WaygymError(f"{path} is damaged, or is not a waygym checkpoint") from error
+        raise WaygymError(
+            f"{path} is damaged, or is not a waygym checkpoint; copy or train it again"
+        ) from error
     if not isinstance(contents, dict) or "waygym_format" not in contents:
         raise WaygymError(f"{path} is not a waygym checkpoint")
     if contents["waygym_format"] != FORMAT:

@@ -3,9 +3,17 @@
 from torch import Tensor, nn
 from torch_geometric.nn import GATv2Conv
 
+from ..problems.errors import WaygymError
+
+
+def require_shared(width: int, heads: int) -> None:
+    if width % heads:
+        raise WaygymError(f"the policy's width must be a multiple of its {heads} heads, not {width}")
+
 
 def attention_layers(count: int, width: int) -> nn.ModuleList:
     """For a graph with two features on each link."""
+    require_shared(width, 2)
     return nn.ModuleList(
         GATv2Conv(width, width // 2, 2, edge_dim=2, add_self_loops=False) for _ in range(count)
     )

@@ -5,16 +5,16 @@ from the choice's features and the embeddings of the nodes that it names.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..envs.dynamics import Batch
-from ..problems.errors import WaygymError
+from ..envs.batch import Batch
+from .devices import torch_threads
+from .rollout import roll_out
 
 
 class Graph(NamedTuple):
@@ -64,33 +64,11 @@ class Policy(nn.Module, ABC):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    @property
+    @abstractmethod
+    def options(self) -> Mapping[str, Any]:
+        """Those of the environment that it expects."""
 
-def upload(groups: Sequence[Sequence[np.ndarray]], device: torch.device) -> list[Tensor]:
-    """Join each group of int32 or float32 arrays along its first axis, and move them all in one transfer."""
-    packed = np.concatenate([array.ravel().view(np.float32) for group in groups for array in group])
-    pieces = torch.from_numpy(packed).to(device).split([sum(a.size for a in group) for group in groups])
-    return [
-        piece.view(getattr(torch, group[0].dtype.name)).view(-1, *group[0].shape[1:])
-        for piece, group in zip(pieces, groups, strict=True)
-    ]
-
-
-@contextmanager
-def torch_threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
-
-
-def choose_device(name: str) -> torch.device:
-    """`auto` is CUDA where there is one."""
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    kind, _, index = name.partition(":")
-    present = {"cpu": 1, "cuda": torch.cuda.device_count()}.get(kind, 0)
-    if (index or "0") not in map(str, range(present)):
-        raise WaygymError(f"this machine has no device {name!r}; use auto, cpu or, with a GPU, cuda")
-    return torch.device(name)
+    def play(self, batch: Batch, rng: np.random.Generator | None = None) -> np.ndarray:
+        with torch_threads(1):  # Each step's tensors are too small for more to help.
+            return roll_out(self, batch, rng).rewards.sum(axis=0)

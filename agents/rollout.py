@@ -1,14 +1,17 @@
 """Play a batch of episodes to their end under a policy."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ..envs.dynamics import Batch
-from ..problems.kernels import kernel
-from .policy import Policy, upload
+from ..envs.batch import Batch
+from .devices import upload
+from .picking import pick
+
+if TYPE_CHECKING:
+    from .policy import Policy
 
 
 class Decisions(NamedTuple):
@@ -27,7 +30,9 @@ class Rollout(NamedTuple):
 
 
 @torch.no_grad()
-def roll_out(policy: Policy, batch: Batch, rng: np.random.Generator | None = None, draws: int = 1) -> Rollout:
+def roll_out(
+    policy: "Policy", batch: Batch, rng: np.random.Generator | None = None, draws: int = 1
+) -> Rollout:
     """Sample with `rng`, or take the highest logit without one. The solutions are left in `batch`."""
     reader, device = policy.read(batch), policy.device
     graph = upload([[array] for array in reader.graph], device)
@@ -40,7 +45,7 @@ def roll_out(policy: Policy, batch: Batch, rng: np.random.Generator | None = Non
         if not np.isfinite(logits).all():
             raise FloatingPointError("the policy gave a logit that is not finite")
         lots = np.empty((len(batch), 0)) if rng is None else rng.random((len(batch), draws))
-        picks = _pick(logits, counts, lots)
+        picks = pick(logits, counts, lots)
         batch.step(np.where(counts > 0, actions[picks[:, 0]], 0))
         if draws > 1:
             (rows,) = np.nonzero(counts > 1)
@@ -59,29 +64,3 @@ def _take(pieces: tuple[np.ndarray, ...], picks: np.ndarray) -> np.ndarray:
         taken[here] = piece[picks[here]]
         picks = picks - len(piece)
     return taken
-
-
-@kernel
-def _pick(logits: np.ndarray, counts: np.ndarray, lots: np.ndarray) -> np.ndarray:
-    """For each row, a choice from its softmax per uniform lot; with no lots, its best choice."""
-    picks = np.zeros((len(counts), max(lots.shape[1], 1)), np.int64)
-    cumulative = np.empty(len(logits))
-    last = 0
-    for row in range(len(counts)):
-        first, last = last, last + counts[row]
-        if first == last:
-            continue
-        best = first
-        for index in range(first, last):
-            best = index if logits[index] > logits[best] else best
-        picks[row, 0] = best
-        if lots.shape[1] == 0:
-            continue
-        total = 0.0
-        for index in range(first, last):
-            total += np.exp(logits[index] - logits[best])
-            cumulative[index] = total
-        for draw in range(lots.shape[1]):
-            passed = np.searchsorted(cumulative[first : last - 1], lots[row, draw] * total, side="right")
-            picks[row, draw] = first + passed
-    return picks

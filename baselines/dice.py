@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..problems.kernels import leaf
+from ..problems.kernels import inner_leaf, leaf
 
 
 def new_dice(rng: np.random.Generator) -> np.ndarray:
@@ -11,7 +11,7 @@ def new_dice(rng: np.random.Generator) -> np.ndarray:
     return dice
 
 
-@leaf
+@inner_leaf
 def below(dice: np.ndarray, count: int) -> int:
     """A whole number from 0 to `count` - 1."""
     return _roll(dice) * count >> 32
@@ -37,7 +37,7 @@ def weighted(dice: np.ndarray, weights: np.ndarray) -> int:
     return len(weights) - 1
 
 
-@leaf
+@inner_leaf
 def _roll(dice: np.ndarray) -> int:
     """32 random bits."""
     dice[0] += np.uint64(0x9E3779B97F4A7C15)

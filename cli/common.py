@@ -1,15 +1,13 @@
 """Arguments and output that the commands share."""
 
 import json
-import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..problems.errors import WaygymError
-from ..problems.files import write_json
+from ..problems.files import finite
 
 Commands = Any  # What `add_subparsers` returns has no public type.
 
@@ -48,40 +46,25 @@ def names(text: str) -> list[str]:
 
 def given(args: Namespace, *options: str) -> dict[str, Any]:
     """Those of the options that the user set."""
-    return {option: getattr(args, option) for option in options if getattr(args, option) is not None}
+    return {option: getattr(args, option) for option in options if getattr(args, option, None) is not None}
 
 
-def claim(folder: Path | None, *files: str) -> None:
-    """Make sure, before any long work, that its results can be saved and will replace nothing."""
-    if folder:
-        folder.mkdir(parents=True, exist_ok=True)
-        if not os.access(folder, os.W_OK):
-            raise WaygymError(f"cannot write in {folder}; choose another --out")
-        for path in (folder / file for file in files):
-            if path.exists():
-                raise WaygymError(f"{path} already exists; remove it or choose another --out")
+def add_network(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--network", metavar="MODULE:NAME", help="your own, for a run that was trained with it"
+    )
 
 
-def numbered(files: Sequence[str], count: int) -> list[list[str]]:
-    """The names for each of so many data sets: `map.png` for one, and `map-1.png` and so on for more."""
-    return [
-        [file.replace(".", f"-{number + 1}." if count > 1 else ".") for file in files]
-        for number in range(count)
-    ]
-
-
-def save_json(path: Path, result: dict[str, Any]) -> None:
-    write_json(path, _finite(result))
+def add_reproduction_out(parser: ArgumentParser, problem: str) -> None:
+    parser.set_defaults(resumable=True)
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=f"waygym-results/{problem}",
+        metavar="DIR",
+        help="it keeps finished cells, so run it again to go on (default: %(default)s)",
+    )
 
 
 def show(args: Namespace, result: dict[str, Any], text: str) -> None:
-    print(json.dumps(_finite(result)) if args.json else text)
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no infinity, so it becomes null."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    print(json.dumps(finite(result)) if args.json else text)

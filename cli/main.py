@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from ..problems.errors import WaygymError
-from . import data, route, showcase, tour, transit
+from . import data, research, route, showcase, tour, transit
 
 VERBS = {
-    "train": "train a policy by REINFORCE",
+    "train": "train a policy, by REINFORCE or PPO",
     "solve": "solve one instance",
     "score": "score a solution from a file",
     "eval": "compare methods, beside the paper's figures",
@@ -34,6 +34,7 @@ def build_parser() -> ArgumentParser:
     }
     for problem in (transit, route, tour):
         problem.add_commands(verbs)
+    research.add_commands(commands)
     showcase.add_bench(commands)
     return parser
 
@@ -51,6 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except (WaygymError, OSError) as error:
         print(f"waygym: {error}", file=sys.stderr)
+        return 2
+    except MemoryError as error:
+        print(f"waygym: out of memory ({error}); use smaller data or fewer environments", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("waygym: interrupted", file=sys.stderr)

@@ -2,16 +2,17 @@
 
 from argparse import Namespace
 from dataclasses import asdict
-from itertools import chain
 from pathlib import Path
 
-from ..problems.errors import require_choice
+from ..suite import bench
 from .common import Commands, add_command, add_seed, add_threads, at_least, names, show
 
 
 def add_demo(commands: Commands) -> None:
-    parser = add_command(commands, "demo", "train, design and draw, offline", run_demo, prints_json=False)
-    parser.add_argument("--out", type=Path, default="waygym-demo", help="for the map (default: %(default)s)")
+    parser = add_command(commands, "demo", "show all three problems, offline", run_demo, prints_json=False)
+    parser.add_argument(
+        "--out", type=Path, default="waygym-demo", help="for the pictures (default: %(default)s)"
+    )
     parser.add_argument(
         "--episodes", type=at_least(1), default=2048, help="of training (default: %(default)s)"
     )
@@ -23,6 +24,13 @@ def add_bench(commands: Commands) -> None:
     parser.add_argument("--seconds", type=float, default=2.0, help="for each line, roughly (default: 2)")
     parser.add_argument(
         "--problems", type=names, default="transit,route,tour", metavar="P[,P…]", help="default: %(default)s"
+    )
+    parser.add_argument(
+        "--parts",
+        type=names,
+        default=",".join(bench.PARTS[:3]),
+        metavar="P[,P…]",
+        help=f"of {', '.join(bench.PARTS)} (default: the first three)",
     )
     parser.add_argument("--streets", metavar="DATA", help="the large route graph (default: a generated one)")
     add_threads(parser)
@@ -39,20 +47,9 @@ def run_bench(args: Namespace) -> None:
     from tqdm import tqdm
 
     from ..eval.tables import text_table
-    from ..problems.solving import Budget
-    from ..suite.route import bench as route
-    from ..suite.tour import bench as tour
-    from ..suite.transit import bench as transit
 
-    Budget(seconds=args.seconds)  # Checks it.
-    lines = {
-        "transit": transit.measures(args.seconds, args.threads),
-        "route": route.measures(args.seconds, args.streets),
-        "tour": tour.measures(args.seconds, args.threads),
-    }
-    for problem in args.problems:
-        require_choice("problem", problem, lines)
-    found = list(tqdm(chain(*map(lines.__getitem__, args.problems)), unit=" lines", leave=False))
+    options = bench.Options(args.seconds, args.threads, args.streets)
+    found = list(tqdm(bench.measures(args.parts, args.problems, options), unit=" lines", leave=False))
     rows = [
         [
             measure.name,

@@ -1,57 +1,84 @@
 """What the `train` commands share."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..train.settings import TrainSettings
-from .common import add_seed, add_threads, given
+from ..problems.errors import WaygymError
+from ..train.settings import ALGORITHMS, DEFAULTS
+from .common import add_seed, at_least, given
 
 if TYPE_CHECKING:
-    from ..train.reinforce import Task
+    from ..train.settings import Settings
+    from ..train.tasks import Task
 
 TRAINING_HELP = {
-    "episodes": "rollouts in all",
-    "batch_size": "rollouts per update",
-    "baseline": "shared or unscaled (by rollouts of one instance), or value (learned)",
-    "rollouts": "per instance, under the shared and unscaled baselines",
+    "episodes": "in all",
     "learning_rate": "at the start",
     "entropy": "weight of the entropy bonus",
     "validate_every": "episodes between validations and checkpoints",
+    "batch_size": "episodes per update",
+    "baseline": "shared or unscaled (by rollouts of one instance), or value (learned)",
+    "rollouts": "per instance, under the shared and unscaled baselines",
+    "envs": "environments side by side",
+    "steps": "of each environment, between updates",
+    "minibatch": "steps per gradient step",
+    "epochs": "passes over the steps of an update",
+    "clip": "of the probability ratio",
+    "gamma": "the discount",
+    "gae_lambda": "of the advantage estimate",
 }
+SHARED_OPTIONS = ("algo", *TRAINING_HELP, "network", "test", "seed", "generator", "reward")
 
 
-def add_training_options(parser: ArgumentParser, **defaults: Any) -> None:
-    """`defaults` are the problem's, in place of the trainer's."""
-    parser.set_defaults(training_defaults=defaults)
+def add_training_options(parser: ArgumentParser, problem: str, rewards: str) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the run's folder")
     parser.add_argument(
         "--resume", action="store_true", help="go on from DIR's last checkpoint, with its settings"
     )
+    parser.add_argument("--algo", choices=ALGORITHMS, help="default: reinforce")
     parser.add_argument("--device", default="auto", help="auto (default), cpu or cuda")
     for name, text in TRAINING_HELP.items():
-        default = defaults.get(name, getattr(TrainSettings, name))
+        defaults = {
+            algo: DEFAULTS.get((problem, algo), {}).get(name, getattr(kind, name))
+            for algo, kind in ALGORITHMS.items()
+            if hasattr(kind, name)
+        }
+        usual = ", ".join(f"{algo}: {value}" for algo, value in defaults.items())
         parser.add_argument(
-            f"--{name.replace('_', '-')}", type=type(default), help=f"{text} (default: {default})"
+            f"--{name.replace('_', '-')}", type=type(next(iter(defaults.values()))), help=f"{text} ({usual})"
         )
+    parser.add_argument("--network", help="graph (PPO's default), or module:name of your own")
+    parser.add_argument("--generator", metavar="MODULE:NAME", help="your own generator of instances")
+    parser.add_argument("--reward", help=f"{rewards}, or module:name of your own")
+    parser.add_argument(
+        "--test", action="store_const", const=True, help="at the end, score the best policy on test instances"
+    )
     add_seed(parser, default=None)
-    add_threads(parser)
+    parser.add_argument(
+        "--threads", type=at_least(1), help="default: 1 on the CPU, and all cores beside a GPU"
+    )
 
 
-def settings_from(args: Namespace, *task_options: str) -> tuple[dict[str, Any], TrainSettings]:
-    """The task's and the trainer's: those given, over those of the run to resume."""
+def recipe_from(
+    args: Namespace, problem: str, *task_options: str, saved: dict[str, Any] | None = None
+) -> tuple["Task", "Settings"]:
+    """From the options given, over the config of the run to resume."""
+    from ..train.recipes import build, resumed
     from ..train.runs import read_run
 
-    saved = read_run(args.out)["config"] if args.resume else {"task": {}, "training": args.training_defaults}
-    training = saved["training"] | given(args, *(field.name for field in fields(TrainSettings)))
-    return saved["task"] | given(args, *task_options), TrainSettings(**training)
+    options = given(args, *SHARED_OPTIONS, *task_options)
+    if not (config := saved or (args.resume and read_run(args.out)["config"])):
+        return build(problem, options)
+    if config["task"]["problem"] != problem:
+        raise WaygymError(f"{args.out} holds a run for {config['task']['problem']}, not {problem}")
+    return build(problem, resumed(config, options))
 
 
-def train_policy(args: Namespace, task: "Task", settings: TrainSettings) -> tuple[dict[str, Any], str]:
+def train_policy(args: Namespace, task: "Task", settings: "Settings") -> tuple[dict[str, Any], str]:
     """What to print, as JSON and as text."""
-    from ..train.reinforce import train
     from ..train.runs import BEST
+    from ..train.trainer import train
 
     trained = train(task, args.out, settings, resume=args.resume, device=args.device, threads=args.threads)
     progress, best = trained.progress, trained.progress.best
@@ -60,12 +87,17 @@ def train_policy(args: Namespace, task: "Task", settings: TrainSettings) -> tupl
         "seconds": progress.seconds,
         "device": str(trained.policy.device),
         "validation_cost": best["validation_cost"],
+        "random_cost": progress.random_cost,
+        **progress.test,
         "checkpoint": str(args.out / BEST),
         "history": progress.history,
     }
-    return result, (
-        f"{progress.episodes:,} episodes in {progress.seconds:.1f} s on {result['device']}\n"
+    lines = [
+        f"{progress.episodes:,} episodes in {progress.seconds:.1f} s on {result['device']}",
         f"validation cost: {progress.history[0]['validation_cost']:.4f} at the start, "
-        f"{best['validation_cost']:.4f} at best (after {best['episodes']:,} episodes)\n"
-        f"best policy: {result['checkpoint']}"
-    )
+        f"{best['validation_cost']:.4f} at best (after {best['episodes']:,} episodes); "
+        f"masked random {progress.random_cost:.4f}",
+    ]
+    if progress.test:
+        lines.append(f"test cost: {result['test_cost']:.4f}; masked random {result['random_test_cost']:.4f}")
+    return result, "\n".join([*lines, f"best policy: {result['checkpoint']}"])

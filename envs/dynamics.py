@@ -1,18 +1,33 @@
-"""What a problem provides to become an environment, and the batch of episodes that every driver runs."""
+"""What a problem provides to become an environment."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 from gymnasium import spaces
 
-from ..problems.errors import WaygymError
-from ..problems.kernels import Part, in_threads
+from ..problems.errors import require_choice
 
 Observation = dict[str, np.ndarray]
 Columns = dict[str, Sequence[Any]]
 """The `info` of several rows: for each key, one plain value per row."""
+Scorer = Callable[[dict[str, Any]], float]
+"""A reward of your own: from the last step's `info` to the episode's whole return, which that step pays.
+
+It must lie within a million of 0. An episode that a masked action ends is paid minus a million instead.
+"""
+MOST_REWARD = 1e6
+DrawQuery = Callable[[np.random.Generator], Mapping[str, Any]]
+"""A generator of your own: it draws each episode's query, in the form that `reset` takes as options."""
+
+
+def scorer_among(reward: str | Scorer, names: Collection[str]) -> Scorer | None:
+    """The reward if it is a function, or None if it is one of the problem's own."""
+    if callable(reward):
+        return reward
+    require_choice("reward", reward, names)
+    return None
 
 
 class EpisodeState(Protocol):
@@ -32,6 +47,7 @@ class Dynamics(Protocol[State]):
 
     observation_space: spaces.Dict
     action_space: spaces.Discrete
+    scorer: Scorer | None
 
     def draw(self, rng: np.random.Generator, options: Mapping[str, Any]) -> Any:
         """The scenario of one episode. This is the only source of randomness."""
@@ -76,56 +92,3 @@ class RowByRow(ABC, Generic[State]):
 
 def _columns(infos: Sequence[dict[str, Any]]) -> Columns:
     return {key: [info[key] for info in infos] for key in infos[0]}
-
-
-class Batch(Generic[State]):
-    """Episodes side by side. With `strict`, a masked action raises and changes nothing."""
-
-    def __init__(self, dynamics: Dynamics[State], rows: int, *, strict: bool, threads: int = 1) -> None:
-        self.dynamics, self.strict, self.threads = dynamics, strict, threads
-        self.state = dynamics.allocate(rows)
-        self.scenarios: list[Any] = [None] * rows
-        self.observation = dynamics.observe(self.state)
-
-    @classmethod
-    def of(cls, dynamics: Dynamics[State], scenarios: Sequence[Any], threads: int = 1) -> "Batch[State]":
-        """A strict batch, started on these scenarios."""
-        batch = cls(dynamics, len(scenarios), strict=True, threads=threads)
-        batch.start(range(len(scenarios)), scenarios)
-        return batch
-
-    def __len__(self) -> int:
-        return len(self.scenarios)
-
-    def start(self, rows: Sequence[int], scenarios: Sequence[Any]) -> Columns:
-        for row, scenario in zip(rows, scenarios, strict=True):
-            self.scenarios[row] = scenario
-        return self.dynamics.start_rows(self.state, rows, scenarios)
-
-    def step(self, actions: np.ndarray) -> None:
-        if self.strict:
-            self._refuse_masked(actions)
-        self.over_rows(lambda first, last: self.dynamics.step(self.state, actions, first, last))
-
-    def over_rows(self, work: Callable[[int, int], Part]) -> list[Part]:
-        """Call `work(first, last)` on one stretch of rows per thread."""
-        return in_threads(work, len(self.scenarios), self.threads)
-
-    def observe(self, rows: int | slice = slice(None)) -> Observation:
-        return {key: array[rows].copy() for key, array in self.observation.items()}
-
-    def report_rows(self, rows: Sequence[int]) -> Columns:
-        return self.dynamics.report_rows(self.state, rows, [self.scenarios[row] for row in rows])
-
-    def report(self, row: int) -> dict[str, Any]:
-        return {key: value for key, (value,) in self.report_rows([row]).items()}
-
-    def render(self, row: int) -> np.ndarray:
-        return self.dynamics.render(self.state, row, self.scenarios[row])
-
-    def _refuse_masked(self, actions: np.ndarray) -> None:
-        legal = self.observation["action_mask"][np.arange(len(actions)), actions] | self.state.done
-        if not legal.all():
-            row = legal.argmin()
-            where = f" in environment {row}" if len(actions) > 1 else ""
-            raise WaygymError(f"action {actions[row]} is masked{where}; choose where action_mask is 1")

@@ -9,7 +9,8 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from ..problems.errors import WaygymError, require_choice
-from .dynamics import Batch, Dynamics, Observation
+from .batch import Batch
+from .dynamics import Dynamics, Observation
 
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 4}
 
@@ -35,7 +36,7 @@ class SingleEnv(gym.Env[Observation, Any]):
         render_mode: str | None = None,
         **settings: Any,
     ) -> None:
-        self.dynamics = dynamics = self.rules(data, **settings)
+        dynamics = self.rules(data, **settings)
         self.batch = open_batch(dynamics, 1, on_invalid, render_mode)
         self.observation_space = dynamics.observation_space
         self.action_space = dynamics.action_space
@@ -62,6 +63,10 @@ class SingleEnv(gym.Env[Observation, Any]):
 
     def render(self) -> np.ndarray | None:
         return self._started().render(0) if self.render_mode else None
+
+    @property
+    def dynamics(self) -> Any:
+        return self.batch.dynamics
 
     @property
     def scenario(self) -> Any:

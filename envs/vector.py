@@ -1,6 +1,6 @@
 """The driver behind `gym.make_vec`. It plays exactly as a `SyncVectorEnv` of single environments does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from ..problems.errors import WaygymError, require_count
-from .dynamics import Batch, Columns, Dynamics, Observation
+from .batch import Batch
+from .dynamics import Columns, Dynamics, Observation
 from .single import METADATA, open_batch
 
 
@@ -51,18 +52,16 @@ class NativeVectorEnv(VectorEnv):
             seed = [None if seed is None else int(seed) + row for row in range(self.num_envs)]
         if len(seed) != self.num_envs or chosen.shape != (self.num_envs,):
             raise WaygymError(f"seed and reset_mask need one entry for each of {self.num_envs} environments")
-        for row in np.flatnonzero(chosen).tolist():
-            if seed[row] is not None:
-                self._rngs[row], _ = seeding.np_random(seed[row])
+        self.seed_rows(np.flatnonzero(chosen).tolist(), seed)
         infos = self._restart(chosen, options)
         return self.batch.observe(), infos
 
     def step(self, actions: Any) -> tuple[Observation, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
-        batch = self._started()
+        batch = self.started()
         was_done = batch.state.done.copy()
         if self.autoreset_mode is AutoresetMode.DISABLED and was_done.any():
             raise ResetNeeded(f"environment {was_done.argmax()} has ended; reset it through reset_mask")
-        batch.step(self._checked(actions, was_done))
+        batch.step(self.checked(actions, was_done))
         rewards, ended = batch.state.reward.copy(), batch.state.done & ~was_done
 
         rows = ended.nonzero()[0].tolist()
@@ -75,32 +74,46 @@ class NativeVectorEnv(VectorEnv):
         return batch.observe(), rewards, ended, np.zeros(self.num_envs, bool), infos
 
     def action_masks(self) -> np.ndarray:
-        return self._started().observation["action_mask"].astype(bool)
+        return self.started().observation["action_mask"].astype(bool)
 
     def render(self) -> tuple[np.ndarray, ...] | None:
         if self.render_mode is None:
             return None
-        return tuple(self._started().render(row) for row in range(self.num_envs))
+        return tuple(self.started().render(row) for row in range(self.num_envs))
+
+    def seed_rows(self, rows: Iterable[int], seeds: Sequence[int | None]) -> None:
+        for row in rows:
+            if seeds[row] is not None:
+                self._rngs[row], _ = seeding.np_random(seeds[row])
+
+    def restart(self, rows: list[int], options: Mapping[str, Any]) -> Columns:
+        draw, rngs = self.batch.dynamics.draw, self._rngs
+        return self.batch.start(rows, [draw(rngs[row], options) for row in rows]) if rows else {}
 
     def _restart(self, chosen: np.ndarray, options: dict[str, Any]) -> dict[str, Any]:
-        rows, draw, rngs = chosen.nonzero()[0].tolist(), self.batch.dynamics.draw, self._rngs
-        if not rows:
-            return {}
-        return _spread(self.batch.start(rows, [draw(rngs[row], options) for row in rows]), chosen)
+        return _spread(self.restart(chosen.nonzero()[0].tolist(), options), chosen)
 
-    def _checked(self, actions: Any, ignored: np.ndarray) -> np.ndarray:
+    def checked(self, actions: Any, ignored: np.ndarray) -> np.ndarray:
         actions = np.asarray(actions)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise WaygymError(f"step needs {self.num_envs} whole numbers, not {actions.dtype}{actions.shape}")
-        actions = np.where(ignored, 0, actions.astype(np.int64))
-        if actions.min() < 0 or actions.max() >= self.batch.dynamics.action_space.n:
+        actions = actions.astype(np.int64)
+        actions[ignored] = 0
+        # A negative action is huge as an unsigned number.
+        if actions.view(np.uint64).max() >= self.batch.dynamics.action_space.n:
             raise WaygymError(f"an action is outside the action space, {self.single_action_space}")
         return actions
 
-    def _started(self) -> Batch:
+    def started(self) -> Batch:
         if None in self.batch.scenarios:
             raise ResetNeeded("call reset() first")
         return self.batch
+
+
+class DynamicsVectorEnv(NativeVectorEnv):
+    """Its `data` is a dynamics that is already built."""
+
+    rules = staticmethod(lambda dynamics: dynamics)
 
 
 def _spread(columns: Columns, chosen: np.ndarray) -> dict[str, Any]:

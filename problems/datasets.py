@@ -2,18 +2,23 @@
 
 import os
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import pooch
 from tqdm import tqdm
 
 from .errors import WaygymError, require_choice
+
+Loaded = TypeVar("Loaded")
+_IN_USE: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+CAUSES = {"ValueError": "its SHA-256 sum was wrong", "ChunkedEncodingError": "it broke off"}
 
 
 @dataclass(frozen=True)
@@ -73,11 +78,11 @@ class DataSet:
         try:
             pooch.retrieve(self.url + file, self.files[file], fname=Path(file).name, path=folder)
         except (OSError, ValueError) as error:
-            cause = "its SHA-256 sum was wrong" if type(error) is ValueError else type(error).__name__
+            cause = CAUSES.get(type(error).__name__, type(error).__name__)
             needed = ", ".join(self.files) if len(self.files) < 10 else f"it and {len(self.files) - 1} more"
             others = f"the prepared {', '.join(self.prepared)} " if self.prepared else ""
             raise WaygymError(
-                f"could not download {file} ({cause}). Put {needed} from {self.url} "
+                f"could not download {file} ({cause}). Try again, or put {needed} from {self.url} "
                 f"into {folder}, or {others}into $WAYGYM_DATA/{self.name}"
             ) from error
 
@@ -106,3 +111,19 @@ def locate(data: str | os.PathLike[str], problem: str) -> tuple[Path, DataSet | 
     if not folder.is_dir():
         raise WaygymError(f"{str(data)!r} is neither a folder nor a {problem} data set ({', '.join(named)})")
     return folder, None
+
+
+def shared(folder: Path, read: Callable[[], Loaded], *options: Hashable) -> Loaded:
+    """What `read` gives, unless it is still in use and its files are as they were.
+
+    So a vector of many environments reads its data once, and holds it once.
+    """
+    stats = [(path.name, path.stat()) for path in sorted(folder.glob("*")) if path.is_file()]
+    key = (
+        folder.resolve(),
+        *options,
+        *((name, stat.st_size, stat.st_ctime_ns, stat.st_mtime_ns) for name, stat in stats),
+    )
+    if (loaded := _IN_USE.get(key)) is None:
+        _IN_USE[key] = loaded = read()
+    return loaded

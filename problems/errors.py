@@ -1,6 +1,7 @@
 """The exception for input that waygym cannot use."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
+from difflib import get_close_matches
 from numbers import Integral
 
 
@@ -9,8 +10,9 @@ class WaygymError(ValueError):
 
 
 def require_choice(what: str, value: object, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise WaygymError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
+    if not isinstance(value, Hashable) or value not in choices:
+        nearest = "".join(f" (did you mean {name!r}?)" for name in get_close_matches(str(value), choices, 1))
+        raise WaygymError(f"unknown {what} {value!r}{nearest}; choose from {', '.join(choices)}")
 
 
 def require_count(what: str, value: object, least: int = 1) -> None:

@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -29,6 +30,15 @@ def leaf(function: Function) -> Function:
     It needs no reference counts, which cost two atomic writes per array in its arguments at every call.
     """
     return _compile(function, _nrt=False, forceinline=True)
+
+
+def inner(function: Function) -> Function:
+    """A kernel that only kernels call. An entry from Python, with many arrays to unpack, compiles slowly."""
+    return _compile(function, _nrt=True, no_cpython_wrapper=True)
+
+
+def inner_leaf(function: Function) -> Function:
+    return _compile(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
 
 
 def pasted(function: Function) -> Function:
@@ -68,9 +78,14 @@ def _compile(function: Function, **options: Any) -> Function:
     # numba notices edits to the kernel's own file only. It names cache files after the function,
     # so a checksum in that name makes an edit to a callee's file count too.
     function.__qualname__ += f"_{_source_checksum(function.__module__):08x}"
+    if os.environ.get("NUMBA_BOUNDSCHECK") == "1":  # Nor does its cache tell checked code from unchecked.
+        function.__qualname__ += "_checked"
     vectorise_sums = {"reassoc", "nsz"}
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=vectorise_sums, **options)
-    return cast(Function, jit(function))
+    options |= {"nogil": True, "error_model": "numpy", "fastmath": vectorise_sums, "no_cfunc_wrapper": True}
+    compiled: Any = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # With nowhere to write, each process compiles for itself.
+        compiled.enable_caching()
+    return compiled
 
 
 @cache

@@ -1,67 +1,45 @@
-"""The one reader of tables. Its errors name the file and the line."""
+"""The one reader of tables."""
 
 import csv
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import islice, product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from .errors import WaygymError
-from .files import text_file
+from .files import composed, text_file
+from .tables import Table, heading
+
+MOST_TITLE_LINES = 100
+TOTAL = r"(?i)(grand )?(totals?|sum):?"
 
 
-@dataclass(frozen=True)
-class Table:
-    path: Path
-    cells: pd.DataFrame
-    """Text, indexed by line number, under lower-case headings."""
+class Header(NamedTuple):
+    last_line: int
+    separator: str
+    names: list[str]
 
-    def __len__(self) -> int:
-        return len(self.cells)
 
-    def __contains__(self, column: str) -> bool:
-        return column in self.cells
-
-    def text(self, column: str) -> np.ndarray:
-        return self.cells[column].to_numpy(object)
-
-    def numbers(self, column: str, blanks: bool = False) -> np.ndarray:
-        """With `blanks`, an empty cell is NaN."""
-        values = np.asarray(pd.to_numeric(self.text(column), errors="coerce"), float)
-        sound = np.isfinite(values) | (blanks & (self.text(column) == ""))
-        self.require(sound, column, "is not a plain finite number, such as 1234.5")
-        return values
-
-    def degrees(self, lat: str, lon: str) -> tuple[np.ndarray, np.ndarray]:
-        places = self.numbers(lat), self.numbers(lon)
-        for column, values, most in zip((lat, lon), places, (90, 180), strict=True):
-            self.require(np.abs(values) <= most, column, "is not in degrees")
-        return places
-
-    def unique(self, column: str) -> pd.Index:
-        ids = pd.Index(self.text(column))
-        self.require(self.text(column) != "", column, "is empty")
-        self.require(~ids.duplicated(), column, "stands on an earlier line too")
-        return ids
-
-    def require(self, holds: np.ndarray, column: str, complaint: str) -> None:
-        self.refuse(~holds, lambda row: f"{column} {self.text(column)[row]!r} {complaint}")
-
-    def refuse(self, wrong: np.ndarray, describe: Callable[[int], str]) -> None:
-        if wrong.any():
-            row = int(wrong.argmax())
-            raise WaygymError(f"{self.path}, line {self.cells.index[row]}: {describe(row)}")
+def files_like(folder: Path, *patterns: str) -> list[Path]:
+    """In any letter case."""
+    return [
+        path
+        for path in sorted(folder.glob("[!.~]*"))
+        if any(fnmatchcase(path.name.lower(), p) for p in patterns)
+    ]
 
 
 def find_table(folder: Path, *patterns: str) -> Path:
-    """The one file whose name fits one of the patterns, in any letter case."""
-    files = sorted(folder.glob("[!.]*"))
-    found = [path for path in files if any(fnmatchcase(path.name.lower(), each) for each in patterns)]
+    """The one file whose name fits one of the patterns."""
+    found = files_like(folder, *patterns)
     if len(found) != 1:
         names = ", ".join(path.name for path in found) or "none"
         raise WaygymError(f"{folder} needs one file named {' or '.join(patterns)}; it has {names}")
@@ -70,65 +48,117 @@ def find_table(folder: Path, *patterns: str) -> Path:
 
 def read_table(path: Path, columns: Sequence[str]) -> Table:
     """Read a table whose header has these columns, in any order and letter case, and perhaps others."""
-    header_line, separator, headings = _find_header(path, columns)
-    options = {"dtype": str, "na_filter": False, "skip_blank_lines": False}
-    cells = _parse(path, header_line, separator, **options).set_axis(headings, axis="columns")
-    cells = cells.apply(lambda column: column.str.strip())
-    cells.index += header_line
-    cells = cells.iloc[1:]
-    return Table(path, cells.loc[(cells != "").any(axis="columns")])
+    header = _find_header(path, columns)
+    cells = _parse(path, header, dtype=str, na_filter=False)
+    breaks = cells.apply(lambda column: column.str.count("\n")).sum(axis="columns").to_numpy(int)
+    cells.index += breaks.cumsum() - breaks
+    table = _headed(path, cells.apply(lambda column: column.str.strip()), [*map(heading, header.names)])
+    swallowed = f"\n(?:[^\n]*?[{header.separator}]){{{max(len(header.names) - 1, 1)}}}"
+    wrong = cells.apply(lambda column: column.str.contains(swallowed)).any(axis="columns").to_numpy(bool)
+    table.refuse(wrong, lambda row: "a quote opens here and takes in the next rows; close it or remove it")
+    return _data_rows(replace(table, separator=header.separator, needed=columns))
 
 
-def read_wide_table(path: Path, key: str) -> pd.DataFrame:
-    """A large table of numbers beside a `key` column, from CSV or Parquet. Empty rows are left out."""
-    if path.suffix != ".parquet":
-        header_line, separator, headings = _find_header(path, [key])
-        frame = _parse(path, header_line + 1, separator, names=range(len(headings)), low_memory=False)
-        if not isinstance(frame.index, pd.RangeIndex):
-            raise WaygymError(f"{path}, line {header_line + 1}: there are more cells than headings")
-        named = [place for place, name in enumerate(headings) if name]
-        return frame.set_axis(headings, axis="columns").iloc[:, named].dropna(how="all")
+def read_wide_table(path: Path, key: str) -> tuple[Table, list[str]]:
+    """A large table of numbers beside a `key` column, from CSV or Parquet.
+
+    The other columns' names are returned as they stand, and those columns go by their places in that list.
+    """
+    if path.suffix.lower() == ".parquet":
+        frame = _read_parquet(path, key)
+        names = [*map(str, frame.columns)]
+    else:
+        names = (header := _find_header(path, [key])).names
+        frame = _parse(path, header, dtype={[*map(heading, names)].index(key): str}, low_memory=False)
+    table = _headed(path, frame, [key if heading(name) == key else composed(name.strip()) for name in names])
+    for name in table.repeated:
+        raise WaygymError(f"{path}: two columns are called {name!r}; keep one")
+    others = [name for name in table.cells if name != key]
+    cells = table.cells.rename(columns={name: str(place) for place, name in enumerate(others)})
+    return _data_rows(Table(path, cells)), others
+
+
+def _headed(path: Path, cells: Any, names: list[str]) -> Table:
+    first = {name: place for place, name in reversed([*enumerate(names)]) if name}
+    repeated = [name for name, count in Counter(names).items() if name and count > 1]
+    return Table(
+        path, cells.set_axis(names, axis="columns").iloc[:, sorted(first.values())], repeated=repeated
+    )
+
+
+def _data_rows(table: Table) -> Table:
+    """Without empty rows, the end of a code fence, and a last row of totals."""
+    if not len(table):
+        return table
+    numeric, text = table.cells.select_dtypes("number"), table.cells.select_dtypes(exclude="number")
+    filled = text.apply(lambda cells: cells.notna() & ~cells.astype(str).str.strip().isin(["", "```"]))
+    table = replace(
+        table, cells=table.cells[filled.any(axis="columns") | numeric.notna().any(axis="columns")]
+    )
+    if len(table) > 1 and any(re.fullmatch(TOTAL, str(cell)) for cell in table.cells.iloc[-1]):
+        columns = (table.any_numbers(column, small=True) for column in table.cells)
+        if any(np.isclose(np.nansum(values[:-1]), values[-1], 1e-4, 0) and values[-1] for values in columns):
+            return replace(table, cells=table.cells.iloc[:-1])
+    return table
+
+
+def _read_parquet(path: Path, key: str) -> Any:
     try:
-        frame = pd.read_parquet(path).rename(columns=lambda name: heading(str(name)))
-    except ValueError as error:
-        raise WaygymError(f"{path} is not a sound Parquet file: {error}") from None
-    if key in frame:
-        return frame
-    if heading(str(frame.index.name)) != key and not isinstance(frame.index, pd.DatetimeIndex):
-        raise WaygymError(f"{path} needs a column called {key}")
-    return frame.reset_index(names=key)
+        frame = pd.read_parquet(path)
+    except (ValueError, OSError) as error:
+        raise WaygymError(f"{path} is not a sound Parquet file; save it again ({error})") from None
+    if isinstance(frame.columns, pd.MultiIndex):  # As `pivot` leaves them.
+        frame.columns = pd.Index([next(filter(None, map(str, reversed(name))), "") for name in frame.columns])
+    if key not in map(heading, map(str, frame.columns)):
+        if heading(str(frame.index.name)) != key and not isinstance(frame.index, pd.DatetimeIndex):
+            raise WaygymError(f"{path} needs a column called {key}")
+        frame = frame.reset_index(names=key)
+    return frame.set_axis(range(1, len(frame) + 1))
 
 
-def plain_ids(ids: list[str]) -> list[int | str]:
-    """Numbers if every id is one and would be written back the same way, else the text."""
-    numeric = all(text.isdecimal() and str(int(text)) == text for text in ids)
-    return [int(text) if numeric else text for text in ids]
-
-
-def heading(cell: str) -> str:
-    return cell.strip(' \t\n"').lower().replace(" ", "_")
-
-
-def _parse(path: Path, first_line: int, separator: str, **options: Any) -> pd.DataFrame:
+def _parse(path: Path, header: Header, **options: Any) -> Any:
+    """The rows below the header, indexed by line number. Each may end with a separator."""
+    spare = len(header.names)
     with text_file(path) as file:
+        for _ in range(header.last_line):
+            next(file)
         try:
-            return pd.read_csv(
-                file, sep=separator, header=None, skiprows=first_line - 1, skipinitialspace=True, **options
+            frame: Any = pd.read_csv(
+                file,
+                sep=header.separator,
+                names=range(spare + 1),
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                **options,
             )
         except pd.errors.ParserError as error:
-            raise WaygymError(f"{path}: {str(error).rpartition('error: ')[2].strip()}") from None
+            if found := re.search(r"in line (\d+), saw", str(error)):
+                raise _too_long(path, header.last_line + int(found[1])) from None
+            raise WaygymError(f"{path}: a quote is never closed; close it or remove it") from None
+    if len(frame) and (not isinstance(frame.index, pd.RangeIndex) or frame.index.start):
+        raise _too_long(path, header.last_line + 1)
+    frame = frame.set_axis(np.arange(len(frame)) + header.last_line + 1)
+    beyond = frame.pop(spare)
+    for line in frame.index[beyond.notna() & (beyond != "")]:
+        raise _too_long(path, line)
+    return frame
 
 
-def _find_header(path: Path, columns: Sequence[str]) -> tuple[int, str, list[str]]:
-    """The number of the line that names the columns, the separator between them, and their names."""
+def _too_long(path: Path, line: int) -> WaygymError:
+    remedy = "name each column, and put quotes round a cell that holds the separator"
+    return WaygymError(f"{path}, line {line}: there are more cells than headings; {remedy}")
+
+
+def _find_header(path: Path, columns: Sequence[str]) -> Header:
     with text_file(path) as file:
-        for number, line in enumerate(file, start=1):
-            for separator in ",;\t|":
-                if set(map(heading, line.split(separator))).issuperset(columns):
-                    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-                    headings = [*map(heading, cells)]
-                    for name, count in Counter(filter(None, headings)).items():
-                        if count > 1:
-                            raise WaygymError(f"{path}, line {number}: two columns are called {name!r}")
-                    return number, separator, headings
-    raise WaygymError(f"{path} needs a header with the columns {', '.join(columns)}")
+        lines, missing = [*islice(file, MOST_TITLE_LINES)], columns
+    for first, separator in product(range(len(lines)), ",;\t|"):
+        reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
+        with suppress(csv.Error):  # Under the wrong separator, a wide line is one enormous cell.
+            names = next(reader)
+            found = set(map(heading, names))
+            missing = min(missing, [column for column in columns if heading(column) not in found], key=len)
+            if not missing:
+                return Header(first + reader.line_num, separator, names)
+    lacking = f", each in a cell of its own; it lacks {', '.join(missing)}"
+    raise WaygymError(f"{path} needs a header with the columns {', '.join(columns)}{lacking}")

@@ -1,4 +1,4 @@
-"""A first look at waygym. It needs no data and no network."""
+"""A first look at waygym's three problems. It needs no data and no network."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,25 +6,40 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from ..eval import route, tour, transit
+from ..eval.route.plots import plot_search
 from ..eval.tables import text_table
-from ..eval.transit import evaluate, results_table
+from ..eval.tour.plots import plot_tours, telling_example
+from ..problems.route import draw_queries, load_traffic
+from ..problems.tour import load_trajectories
 from ..problems.transit import OBJECTIVES, CityGenerator, Limits, Problem
 from ..problems.transit.drawing import save_map
-from ..train.reinforce import train
-from ..train.settings import TrainSettings
+from ..train.settings import ReinforceSettings
+from ..train.trainer import train
 from ..train.transit import TransitTask
 from .methods import solver
+from .route.methods import RouteMethods
 
 
 def demo(out: Path, episodes: int, seed: int) -> Iterator[str]:
     """Does the work as the lines of its account are taken."""
     out.mkdir(parents=True, exist_ok=True)
-    yield "1. Train a new policy by REINFORCE, on generated cities of 20 stops."
+    yield "1. Train a new transit policy by REINFORCE, on generated cities of 20 stops."
     yield "   (The first run also compiles the kernels.)\n"
-    settings = TrainSettings(episodes=episodes, validate_every=max(episodes // 8, 1), seed=seed)
+    yield _training(episodes, seed)
+    yield "\n2. Design a generated city's buses, with the shipped policies (lp) and at random.\n"
+    yield _transit(out / "transit.png", seed)
+    yield "\n3. Drive through a generated town's simulated traffic, by current speeds and by a forecast.\n"
+    yield _route(out / "route.png", seed)
+    yield "\n4. Recommend tours of a generated city, and compare them with those of its simulated visitors.\n"
+    yield _tour(out / "tour.png", seed)
+    yield f"\nThe pictures are transit.png, route.png and tour.png, in {out}."
+
+
+def _training(episodes: int, seed: int) -> str:
+    settings = ReinforceSettings(episodes=episodes, validate_every=max(episodes // 8, 1), seed=seed)
     with TemporaryDirectory() as run:
-        # So small a run gains nothing from more threads, and on a busy machine they slow it badly.
-        history = train(TransitTask(), run, settings, threads=1).progress.history
+        history = train(TransitTask(), run, settings).progress.history
     rows = [
         [
             str(entry["episodes"]),
@@ -33,14 +48,31 @@ def demo(out: Path, episodes: int, seed: int) -> Iterator[str]:
         ]
         for entry in history
     ]
-    yield text_table(["episodes", "training cost", "held-out cost"], rows, text_columns=0)
+    return text_table(["episodes", "training cost", "held-out cost"], rows, text_columns=0)
 
-    yield "\n2. Design a new generated city of 40 stops with the shipped policies (lp) and at random.\n"
+
+def _transit(picture: Path, seed: int) -> str:
     city = CityGenerator(40, "nearest", side_km=20)(np.random.default_rng(seed))
     problems = [Problem(city, Limits(8, 4, 14), alpha) for alpha in OBJECTIVES.values()]
-    results = evaluate(problems, {method: solver("transit", method) for method in ("lp", "random")}, [seed])
-    yield results_table(results)
+    rows = transit.evaluate(
+        problems, {method: solver("transit", method) for method in ("lp", "random")}, [seed]
+    )
+    save_map(rows[0].problem, rows[0].outcomes[0].routes, picture)
+    return transit.results_table(rows)
 
-    path = out / "transit.png"
-    save_map(results[0].problem, results[0].outcomes[0].routes, path)
-    yield f"\n3. The map of the passengers' network is in {path}."
+
+def _route(picture: Path, seed: int) -> str:
+    traffic = load_traffic()
+    benchmark = route.Benchmark(traffic, draw_queries(traffic, per_class=10, seed=seed)).within_data()
+    routers = {method: RouteMethods(traffic).solver(method) for method in ("static", "nasf")}
+    longest = benchmark.queries[np.array([benchmark.oracle_s.argmax()])]
+    plot_search(traffic, longest, "nasf", routers["nasf"], picture)
+    return route.results_table(route.evaluate(benchmark, routers))
+
+
+def _tour(picture: Path, seed: int) -> str:
+    city = load_trajectories()
+    solvers = {method: solver("tour", method, city=city) for method in ("popularity", "agent")}
+    rows = tour.evaluate(city, solvers, tour.select(city, limit=100), seed)
+    plot_tours(rows, telling_example(rows), picture)
+    return tour.results_table(rows)

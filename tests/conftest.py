@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,33 @@ def town(tmp_path):
     (folder / "links.csv").write_text("from,to,travel_time\n" + links)
     (folder / "demand.csv").write_text("from,to,demand\nA,C,10\nC,E,30\nE,B,20\n")
     return folder
+
+
+@pytest.fixture
+def resort(tmp_path):
+    """A folder with five POIs and twenty trajectories, in Chen's format."""
+    folder, rng = tmp_path / "resort", np.random.default_rng(0)
+    folder.mkdir()
+    places = "".join(
+        f"{poi},{kind},10.{poi}25,56.1{poi}5\n" for poi, kind in enumerate(["Park", "Café"] * 2 + ["Zoo"], 1)
+    )
+    (folder / "poi.csv").write_text("poiID,poiCat,poiLon,poiLat\n" + places, "utf-8")
+    visits = [
+        f"u{tour % 7},{tour},{poi},{(begins := 1_400_000_000 + 86_400 * tour + 3600 * stop)},{begins + 600}\n"
+        for tour in range(20)
+        for stop, poi in enumerate(rng.permutation(5)[: 3 + tour % 2] + 1)
+    ]
+    (folder / "traj.csv").write_text("userID,trajID,poiID,startTime,endTime\n" + "".join(visits))
+    return folder
+
+
+@pytest.fixture
+def own_module(tmp_path, monkeypatch):
+    """Writes `mine.py` in the current folder, which is a new one."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    yield (tmp_path / "mine.py").write_text
+    sys.modules.pop("mine", None)
 
 
 @pytest.fixture

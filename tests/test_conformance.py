@@ -1,19 +1,15 @@
 """The contract that every registered environment keeps."""
 
-import copy
-import pickle
-import warnings
+import tracemalloc
 
 import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-from gymnasium.utils.env_checker import check_env, data_equivalence
-from gymnasium.vector import AutoresetMode
-from sb3_contrib import MaskablePPO
-from stable_baselines3.common.env_checker import check_env as sb3_check_env
 
+from waygym.envs.conformance import check
 from waygym.problems.errors import WaygymError
+from waygym.suite.bench.memory import growth
 
 IDS = [name for name, spec in gym.registry.items() if str(spec.entry_point).startswith("waygym.")]
 OPTIONS = {
@@ -39,56 +35,8 @@ def play(env, observation, rng):
     return steps
 
 
-def test_gymnasium_finds_nothing_to_warn_of(env_id, options):
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        check_env(gym.make(env_id, **options).unwrapped)
-
-
-@pytest.mark.filterwarnings("ignore:Your observation .* has an unconventional shape")
-def test_stable_baselines_checks_it_and_trains_on_it(env_id, options):
-    sb3_check_env(gym.make(env_id, **options))
-    env = gym.make(env_id, on_invalid="raise", **options)
-    model = MaskablePPO("MultiInputPolicy", env, n_steps=128, n_epochs=1, seed=0, device="cpu").learn(128)
-    assert model.ep_info_buffer
-
-
-def test_whole_episodes_stay_in_the_spaces(env_id, options):
-    env, rng = gym.make(env_id, on_invalid="raise", **options), np.random.default_rng(0)
-    for seed in range(10):
-        first, _ = env.reset(seed=seed)
-        steps = play(env, first, rng)
-        for observation in [first, *(step[0] for step in steps)]:
-            assert observation in env.observation_space
-            assert observation["action_mask"].dtype == np.int8
-            assert observation["action_mask"].any()
-        assert np.array_equal(env.unwrapped.action_masks(), steps[-1][0]["action_mask"])
-        assert not steps[-1][4]["invalid_action"]
-
-
-@pytest.mark.parametrize("mode", AutoresetMode)
-def test_native_and_sync_vectors_are_identical(env_id, options, mode):
-    native = gym.make_vec(env_id, 5, autoreset_mode=mode, **options)
-    sync = gym.make_vec(env_id, 5, "sync", {"autoreset_mode": mode}, **options)
-    assert native.metadata["autoreset_mode"] is mode
-    assert (native.observation_space, native.action_space) == (sync.observation_space, sync.action_space)
-    rng, ended = np.random.default_rng(0), 0
-    result = native.reset(seed=3)
-    assert data_equivalence(result, sync.reset(seed=3), exact=True)
-    for _ in range(300):
-        assert np.array_equal(native.action_masks(), result[0]["action_mask"])
-        actions = np.array([legal_action(mask, rng) for mask in result[0]["action_mask"]])
-        actions = np.where(rng.random(5) < 0.01, rng.integers(native.single_action_space.n), actions)
-        result = native.step(actions)
-        assert data_equivalence(result, sync.step(actions), exact=True)
-        done = result[2]
-        ended += done.sum()
-        if mode is AutoresetMode.DISABLED and done.any():
-            with pytest.raises(ResetNeeded):
-                native.step(actions)
-            result = native.reset(options={"reset_mask": done})
-            assert data_equivalence(result, sync.reset(options={"reset_mask": done}), exact=True)
-    assert ended > 10
+def test_it_conforms(env_id, options):
+    check(env_id, **options)
 
 
 def test_a_row_of_the_vector_is_a_single_environment(env_id, options):
@@ -103,29 +51,16 @@ def test_a_row_of_the_vector_is_a_single_environment(env_id, options):
         assert all(np.array_equal(observation[key], observations[key][2]) for key in observation)
 
 
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_keeps_the_episode_and_the_generator(env_id, options, clone):
-    env, rng = gym.make(env_id, **options), np.random.default_rng(0)
-    observation, _ = env.reset(seed=0)
-    observation, *_ = env.step(legal_action(observation["action_mask"], rng))
-    twin = clone(env)
-    futures = [(play(each, observation, np.random.default_rng(1)), each.reset()) for each in (env, twin)]
-    assert data_equivalence(tuple(futures[0][0]), tuple(futures[1][0]), exact=True)
-    assert data_equivalence(futures[0][1], futures[1][1], exact=True)
-
-
-def test_a_masked_action_is_never_better_than_playing_on(env_id, options):
-    env, rng = gym.make(env_id, **options), np.random.default_rng(0)
-    for seed in range(5):
-        observation, _ = env.reset(seed=seed)
-        done = False
-        while not done:
-            for masked in rng.permutation(np.flatnonzero(observation["action_mask"] == 0))[:1]:
-                _, forfeit, ended, _, info = copy.deepcopy(env).step(masked)
-                assert ended
-                assert info["invalid_action"]
-                assert forfeit < sum(step[1] for step in play(copy.deepcopy(env), observation, rng))
-            observation, _, done, _, _ = env.step(legal_action(observation["action_mask"], rng))
+def test_stepping_does_not_grow_the_process(env_id, options):
+    env = gym.make(env_id, **options)
+    growth(env, 0)
+    tracemalloc.start()
+    growth(env, 2000)
+    settled = tracemalloc.get_traced_memory()[0]
+    growth(env, 2000)
+    grown = tracemalloc.get_traced_memory()[0] - settled
+    tracemalloc.stop()
+    assert grown < 3000 * 20
 
 
 def test_strict_mode_raises_and_changes_nothing(env_id, options):

@@ -54,6 +54,13 @@ def test_a_wrong_download_is_not_kept(served, town):
     assert not (served.cache_folder / "links.csv").exists()
 
 
+def test_an_interrupted_download_is_not_kept(served, monkeypatch):
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "copyfile", lambda _, source, to: to.write(source.read(9)))
+    with pytest.raises(WaygymError, match=r"could not download \w+.csv \(it broke off\). Try again, or put"):
+        served.fetch()
+    assert not [*served.cache_folder.iterdir()]
+
+
 def test_offline_the_error_says_what_to_put_where(served):
     with pytest.raises(WaygymError) as error:
         offline(served).fetch()

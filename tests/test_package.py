@@ -2,6 +2,7 @@
 
 import ast
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
+from waygym.cli.main import build_parser
+from waygym.train.sweeps import read_sweep
 
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
@@ -48,18 +52,46 @@ def test_layers_import_only_what_they_may(layer):
     assert bool(imported) or not MAY_IMPORT[layer] or layer == "baselines"
 
 
-def test_the_lower_layers_and_the_random_method_load_neither_torch_nor_matplotlib(town):
-    loaded = python(f"""
-import sys, gymnasium, waygym.baselines
-from waygym.cli.main import main
-env = gymnasium.make("waygym:TransitDesign-v0", render_mode="rgb_array")
-env.reset()
-env.step(1)
-assert main(["solve", "transit", "--method", "random", "--data", {str(town)!r}]) == 0
+def test_the_lower_layers_load_neither_torch_nor_matplotlib():
+    loaded = python("""
+import sys, gymnasium, waygym.baselines, waygym.envs.conformance, waygym.envs.wrappers
+for name in ("TransitDesign", "FastestRoute", "TourBuild"):
+    env = gymnasium.make(f"waygym:{name}-v0", render_mode="rgb_array")
+    env.reset()
+    env.step(1)
 print(*sys.modules)
 """)
     assert "numba" in loaded.split()
     assert not {"torch", "matplotlib"} & set(loaded.split())
+
+
+def test_commands_that_need_no_network_load_no_torch(town, village, tmp_path):
+    (tmp_path / "mine.py").write_text("def act(observation): return observation['action_mask'].argmax()")
+    commands = [
+        "data list",
+        "solve transit --method random --data town --out buses",
+        "score transit --data town buses/routes.txt",
+        "eval transit --data town --methods random,mine:act --out results/transit",
+        "solve route --data village --method static --source A --target C --departure 2024-03-07 --out a",
+        "eval route --data village --methods static,mine:act --per-class 1 --out results/route",
+        "solve tour --start 0 --end 1 --length 4 --out day",
+        "eval tour --methods popularity,bayes,mine:act --limit 5",
+        "report results --out report",
+        "replay tour --method random --out tour.gif",
+        "bench --parts memory --seconds 0.001",
+    ]
+    loaded = python(
+        f"""
+import sys
+from waygym.cli.main import main
+for command in {commands}:
+    assert main(command.split()) == 0
+print(*sys.modules)
+""",
+        cwd=tmp_path,
+    )
+    assert "numba" in loaded.split()
+    assert "torch" not in loaded.split()
 
 
 def test_help_loads_nothing_heavy():
@@ -76,7 +108,7 @@ def test_the_wheel_holds_every_source_file(tmp_path):
     expected = {
         f"waygym/{path.relative_to(source)}".replace("/package/", "/") for path in source.rglob("*.*")
     }
-    for file in ("pyproject.toml", "README.md"):
+    for file in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / file, source)
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=source, check=True)
     (wheel,) = (source / "dist").iterdir()
@@ -92,12 +124,29 @@ def test_a_cached_kernel_notices_a_changed_callee(tmp_path):
         assert python("from toy.outer import f; print(f())", cwd=tmp_path) == f"{value}\n"
 
 
+def test_bounds_checks_reach_a_kernel_that_was_cached_without_them(tmp_path, monkeypatch):
+    (tmp_path / "toy.py").write_text("from waygym.problems.kernels import leaf\n@leaf\ndef f(a): return a[2]")
+    program = "import numpy, toy; print(toy.f(numpy.arange(9)[:2]))"
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "0")
+    assert python(program, cwd=tmp_path) == "2\n"
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        python(program, cwd=tmp_path)
+    assert "IndexError" in failure.value.stderr
+
+
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
 def test_the_python_in_the_docs_runs(page, public_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = page.read_text()
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists()
-    names = {}
+    for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL):
+        for words in (shlex.split(line, comments=True) for line in block.replace("\\\n", "").splitlines()):
+            assert words[:1] != ["waygym"] or build_parser().parse_args(words[1:]).run
+    for block in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
+        Path("sweep.toml").write_text(block)
+        assert read_sweep("sweep.toml").varied
+    names = {"__name__": "docs"}
     for block in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(block, names)

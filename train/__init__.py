@@ -1,1 +1,1 @@
-"""Training: REINFORCE, its baselines, run folders, and what each problem trains on."""
+"""Training: REINFORCE, PPO, run folders, sweeps, and what each problem trains on."""

@@ -1,16 +1,22 @@
-"""A run's folder: `last.pt` to resume from, `best.pt` to use, and `run.json` to read."""
+"""A run's folder: `last.pt` to resume from, `best.pt` to use, and its record to read."""
 
-import json
 import os
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..agents.checkpoints import read_checkpoint, write_checkpoint
-from ..problems.errors import WaygymError
-from ..problems.files import write_json
+from torch.utils.tensorboard import SummaryWriter
 
-LAST, BEST, SUMMARY = "last.pt", "best.pt", "run.json"
+from ..agents.checkpoints import read_checkpoint, write_checkpoint
+from ..eval.run_logs import LOG, versions, write_log
+from ..problems.errors import WaygymError
+from ..problems.files import hold
+from .recipes import Config
+
+LAST, BEST, BOARD = "last.pt", "best.pt", "tensorboard"
+MAY_CHANGE = ("episodes", "test")
 
 
 @dataclass
@@ -20,6 +26,9 @@ class Progress:
     """Spent on rollouts and updates: not on start-up, compilation or validation."""
     history: list[dict[str, Any]] = field(default_factory=list)
     """One entry per validation."""
+    random_cost: float | None = None
+    """Of the masked random policy, on the validation instances."""
+    test: dict[str, float] = field(default_factory=dict)
 
     @property
     def best(self) -> dict[str, Any]:
@@ -28,47 +37,125 @@ class Progress:
 
 class Run:
     def __init__(
-        self, folder: str | os.PathLike[str], config: dict[str, dict[str, Any]], resume: bool
+        self,
+        folder: str | os.PathLike[str],
+        config: Config,
+        data: dict[str, str],
+        machine: dict[str, Any],
+        resume: bool | None,
     ) -> None:
-        # The round trip leaves only plain values, which a checkpoint can hold and a later run can compare.
-        self.folder, self.config = Path(folder), json.loads(json.dumps(config, default=_plain))
-        self.saved = read_run(folder) if resume else {}
-        self.progress = Progress(**self.saved.get("progress", {}))
-        self.best: dict[str, Any] = self.saved.get("best", {})
-        if resume:
-            self._refuse_changes(self.saved["config"])
-            self._publish()
-        elif any((self.folder / name).exists() for name in (LAST, BEST, SUMMARY)):
-            raise WaygymError(f"{folder} already holds a run; resume it (--resume) or choose another folder")
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.resume, self.progress = Path(folder), resume, Progress()
+        self.setting = {"versions": versions(), **machine}
+        self.about = {"config": config, "seed": config["training"]["seed"], "data": data, **self.setting}
+        self.best: dict[str, Any] = {}
+        self._board: Board | None = None
+        self._held = ExitStack()
+
+    def open(self) -> dict[str, Any]:
+        """Take the folder until `close`. Returns the checkpoint to go on from, if there is one.
+
+        With a `resume` of None, it waits for the folder and goes on from whatever it then holds.
+        """
+        if self.resume and not (self.folder / LAST).is_file():
+            raise WaygymError(f"there is no checkpoint at {self.folder / LAST} to resume from")
+        with self._held:
+            self._held.enter_context(hold(self.folder, wait=self.resume is None))
+            goes_on = self.resume is not False and (self.folder / LAST).exists()
+            saved = self._take_up() if goes_on else self._refuse_any()
+            self._held = self._held.pop_all()
+        return saved
+
+    def close(self) -> None:
+        self._held.close()
 
     def record(
         self, snapshot: dict[str, Any], validation_cost: float, training_cost: float | None = None
     ) -> None:
         progress = self.progress
         costs = {"training_cost": training_cost, "validation_cost": validation_cost}
-        progress.history.append({"episodes": progress.episodes, "seconds": progress.seconds, **costs})
+        moved = {key: value for key, value in self.setting.items() if value != self.about[key]}
+        progress.history.append(
+            {"episodes": progress.episodes, "seconds": progress.seconds, **costs, **moved}
+        )
+        progress.test = {}  # That of a shorter run is no longer the best policy's.
         if progress.best is progress.history[-1]:
             self.best = snapshot["policy"]
-        write_checkpoint(self.folder / LAST, **self._summary(), **snapshot, best=self.best)
+        self.save(snapshot)
+
+    def save(self, snapshot: dict[str, Any]) -> None:
+        write_checkpoint(
+            self.folder / LAST,
+            **self.about,
+            episodes=self.progress.episodes,
+            progress=asdict(self.progress),
+            **snapshot,
+            best=self.best,
+        )
         self._publish()
 
     def _publish(self) -> None:
         """These files follow from `last.pt`, so resuming mends a kill between the writes."""
+        progress = self.progress
         write_checkpoint(
-            self.folder / BEST, config=self.config, validation=self.progress.best, policy=self.best
+            self.folder / BEST,
+            **self.about,
+            episodes=progress.episodes,
+            validation=progress.best,
+            policy=self.best,
         )
-        write_json(self.folder / SUMMARY, self._summary())
+        entries = [
+            *progress.history,
+            *[{"episodes": progress.episodes, **progress.test}] * bool(progress.test),
+        ]
+        write_log(self.folder / LOG, {**self.about, "random_cost": progress.random_cost}, entries)
+        if not self._board:
+            self._board = Board(self.folder / BOARD, "episodes")
+            self._held.enter_context(self._board.writer)
+        self._board.show(entries)
 
-    def _summary(self) -> dict[str, Any]:
-        return {"config": self.config, "progress": asdict(self.progress)}
+    def _refuse_any(self) -> dict[str, Any]:
+        if any((self.folder / name).exists() for name in (LAST, BEST, LOG)):
+            raise WaygymError(
+                f"{self.folder} already holds a run; resume it (--resume) or choose another folder"
+            )
+        return {}
 
-    def _refuse_changes(self, saved: dict[str, dict[str, Any]]) -> None:
-        for section, settings in self.config.items():
+    def _take_up(self) -> dict[str, Any]:
+        saved = read_run(self.folder)
+        for section, settings in self.about["config"].items():
             for name, value in settings.items():
-                before = saved[section].get(name)
-                if value != before and name != "episodes":
-                    raise WaygymError(f"{self.folder} was trained with {name} {before!r}, not {value!r}")
+                if value != (before := saved["config"][section].get(name)) and name not in MAY_CHANGE:
+                    change = f"{self.folder} was trained with {name} {before!r}, not {value!r}"
+                    raise WaygymError(f"{change}; keep it, or choose another folder")
+        planned, asked = (each["config"]["training"]["episodes"] for each in (saved, self.about))
+        if asked < planned:
+            raise WaygymError(
+                f"{self.folder} was planned for {planned} episodes; a resume may only add to them"
+            )
+        if saved["data"] != self.about["data"]:
+            names = ", ".join(saved["data"])
+            raise WaygymError(f"{names} has changed since {self.folder} was trained on it; start a new run")
+        self.about |= {key: saved[key] for key in self.setting}
+        self.progress, self.best = Progress(**saved["progress"]), saved["best"]
+        self._publish()
+        return saved
+
+
+class Board:
+    """TensorBoard's copy of a record. It replaces any earlier one, so that no point stands twice."""
+
+    def __init__(self, folder: Path, step: str) -> None:
+        for path in folder.glob("events.out.tfevents.*"):
+            path.unlink()
+        self.writer, self.step, self.written = SummaryWriter(str(folder)), step, set()
+
+    def show(self, entries: Iterable[Mapping[str, Any]]) -> None:
+        for entry in entries:
+            for name, value in entry.items():
+                if isinstance(value, float) and (name, entry[self.step]) not in self.written:
+                    self.written.add((name, entry[self.step]))
+                    self.writer.add_scalar(name, value, entry[self.step])
+        self.writer.flush()
 
 
 def read_run(folder: str | os.PathLike[str]) -> dict[str, Any]:
@@ -76,7 +163,3 @@ def read_run(folder: str | os.PathLike[str]) -> dict[str, Any]:
     if "optimiser" not in saved:
         raise WaygymError(f"{Path(folder, LAST)} holds only a policy, not a run to resume")
     return saved
-
-
-def _plain(value: Any) -> Any:
-    return os.fspath(value) if isinstance(value, os.PathLike) else value.item()

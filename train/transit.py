@@ -3,15 +3,16 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ..agents.transit.network import PolicySettings, TransitPolicy
 from ..envs.transit import TransitDynamics
 from ..problems.errors import WaygymError, require_choice
-from ..problems.transit import OBJECTIVES, CityGenerator, load_city
-from .reinforce import VALIDATION_STREAM, Instances
+from ..problems.imports import imported
+from ..problems.transit import OBJECTIVES, City, CityGenerator, load_city
+from .tasks import STREAMS, Instances
 
 ALPHAS = {**OBJECTIVES, "both": (0.0, 1.0)}
 
@@ -20,10 +21,16 @@ ALPHAS = {**OBJECTIVES, "both": (0.0, 1.0)}
 class TransitTask:
     """By default the paper's: generated cities of 20 stops, 10 routes of 2 to 12, alpha drawn per episode."""
 
+    problem: ClassVar[str] = "transit"
+
     objective: str = "both"
-    data: str | None = None
-    """A data set or a folder, to train on that one city. Validation then measures the same city."""
-    time_unit: str = "minutes"
+    data: Any = None
+    """A data set, a folder or a `City`, to train on that one city. Validation then measures the same city."""
+    generator: Any = None
+    """Your own function from a NumPy generator to a `City`, perhaps as `module:name`."""
+    reward: Any = "step"
+    """The environment's, or `module:name`. "final" has the same returns, but PPO learns badly from it."""
+    time_unit: str | None = None
     stops: int | None = None
     streets: str | None = None
     routes: int | None = None
@@ -36,9 +43,19 @@ class TransitTask:
 
     def __post_init__(self) -> None:
         require_choice("objective", self.objective, ALPHAS)
-        fixed = (self.data, self.stops, self.streets, self.routes, self.min_stops, self.max_stops)
+        fixed = (
+            self.data,
+            self.generator,
+            self.stops,
+            self.streets,
+            self.routes,
+            self.min_stops,
+            self.max_stops,
+        )
         if self.varied and any(setting is not None for setting in fixed):
             raise WaygymError("varied draws its own cities and limits; it cannot go with settings for them")
+        if self.data is not None and self.generator is not None:
+            raise WaygymError("give data or a generator of cities, not both")
 
     def new_policy(self) -> TransitPolicy:
         return TransitPolicy(self.policy)
@@ -47,15 +64,28 @@ class TransitTask:
         dynamics = self._varied_dynamics(rng) if self.varied else self._fixed_dynamics
         return dynamics, [dynamics.draw(rng, {}) for _ in range(count)]
 
-    def validation(self) -> list[Instances]:
-        rng = np.random.default_rng(VALIDATION_STREAM)
+    def observer_settings(self) -> dict[str, Any]:
+        return {"options": {"look_ahead": True}}
+
+    def checksums(self) -> dict[str, str]:
+        city = self._city
+        return {} if city is None else {city.name: city.sha256}
+
+    def held_out(self, part: str) -> list[Instances]:
+        rng = np.random.default_rng(STREAMS[part])
         if self.varied:
             return [self.training(rng, 4) for _ in range(48)]
-        return [self.training(rng, 64 if self.data is None else 8 if self.objective == "both" else 1)]
+        if self.data is not None:
+            return [self.training(rng, 8 if self.objective == "both" else 1)]
+        return [self.training(rng, 64) for _ in range(1 if part == "validation" else 8)]
+
+    @cached_property
+    def _city(self) -> City | None:
+        return None if self.data is None else load_city(self.data, self.time_unit)
 
     @cached_property
     def _fixed_dynamics(self) -> TransitDynamics:
-        city = None if self.data is None else load_city(self.data, self.time_unit)
+        city = self._city if self.generator is None else imported(self.generator)
         limits = {"routes": self.routes, "min_stops": self.min_stops, "max_stops": self.max_stops}
         return self._dynamics(city, stops=self.stops, streets=self.streets, **limits)
 
@@ -76,5 +106,10 @@ class TransitTask:
     def _dynamics(self, data: Any, **settings: Any) -> TransitDynamics:
         alpha, transfer_minutes = ALPHAS[self.objective], self.transfer_minutes
         return TransitDynamics(
-            data, alpha=alpha, transfer_minutes=transfer_minutes, look_ahead=True, **settings
+            data,
+            alpha=alpha,
+            transfer_minutes=transfer_minutes,
+            look_ahead=True,
+            reward=imported(self.reward),
+            **settings,
         )

@@ -1,15 +1,17 @@
 """Method `agent`: a GNN that picks the node to expand. It is waygym's extension; the paper uses no RL."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import as_file, files
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...envs.dynamics import Batch
+from ...envs.batch import Batch
 from ...envs.route.state import NODE_FEATURES, PROGRESS_FEATURES, State
 from ...problems.kernels import kernel
 from ...problems.route import Traffic
@@ -32,6 +34,13 @@ class ExpansionSettings:
     layers: int = 2
     width: int = 16
     hidden: int = 32
+    seen: Sequence[int] = ()
+    """`Traffic.extent` of the days on which it was trained."""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Of the environment in which it answers queries."""
+        return {"table": self.table, "heuristic": self.heuristic, "forecaster": "nasf"}
 
 
 class ExpansionPolicy(Policy):
@@ -52,6 +61,10 @@ class ExpansionPolicy(Policy):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "ExpansionPolicy":
         return read_policy(path, cls, ExpansionSettings)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.settings.options
 
     def read(self, batch: Batch) -> "TableReader":
         return TableReader(batch.state, batch.scenarios[0].forecast.past)

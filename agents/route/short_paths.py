@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel
+from ...problems.kernels import inner, kernel
 from ...problems.route import Roads
 from ...problems.route.roads import Graph
 
@@ -59,7 +59,7 @@ def _settle(backward: Graph, order: np.ndarray, target: int, count: int) -> Path
     return paths
 
 
-@kernel
+@inner
 def _passes(paths: Paths, path: int, node: int, count: int) -> bool:
     while path >= 0 and path // count != node:
         path = paths.rest[path]

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...envs.dynamics import Batch
+from ...envs.batch import Batch
+from ...envs.playing import Player
 from ...envs.route import RouteDynamics, Scenario
+from ...envs.route.dynamics import TABLE
 from ...problems.route import Forecast, Routes, Trips
 from ...problems.route.heuristics import Estimator
 from ...problems.route.tree import EXPANDED
-from ..policy import torch_threads
-from ..rollout import roll_out
-from .policy import ExpansionPolicy
 
 SPEEDS_AT_ONCE = 2**26
 
@@ -20,18 +19,17 @@ SPEEDS_AT_ONCE = 2**26
 class Steered:
     """A `Searcher` in which the greedy policy picks each expansion. Its environment holds only the past."""
 
-    policy: ExpansionPolicy
+    policy: Player
 
     def __call__(self, forecast: Forecast, estimator: Estimator, trips: Trips, threads: int = 1) -> Routes:
-        dynamics = RouteDynamics(trips.past, table=self.policy.settings.table)
+        dynamics = RouteDynamics(trips.past, table=self.policy.options.get("table", TABLE))
         queries = zip(trips.sources.tolist(), trips.targets.tolist(), trips.clocks.tolist(), strict=True)
         scenarios = [Scenario(*query, forecast, estimator) for query in queries]
         rows = max(SPEEDS_AT_ONCE // (trips.past.horizon * trips.past.roads.links), 1)
         links, predicted_s, expanded = [], [], []
         for first in range(0, len(scenarios), rows):
             batch = Batch.of(dynamics, scenarios[first : first + rows])
-            with torch_threads(1):  # Each step's tensors are too small for more to help.
-                roll_out(self.policy, batch)
+            self.policy.play(batch)
             state = batch.state
             links += [
                 route[begin:].copy() for route, begin in zip(state.route, state.query["begin"], strict=True)

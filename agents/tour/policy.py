@@ -3,16 +3,19 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from importlib.resources import as_file, files
+from typing import Any, cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...envs.dynamics import Batch
+from ...baselines.tour.bayes import SHIPPED
+from ...envs.batch import Batch
 from ...envs.tour import TourDynamics
 from ...envs.tour.play import PLACED, PROGRESS_FEATURES, State
-from ...problems.tour import Trajectories
+from ...problems.errors import WaygymError
+from ...problems.tour import Sights, Trajectories
 from ...problems.tour.features import ALIKE, DISTANCE, FEATURES, WHOLE, tables_of
 from ..checkpoints import read_policy
 from ..layers import attend, attention_layers, correcting_head
@@ -55,6 +58,10 @@ class TourPolicy(Policy):
     def load(cls, path: str | os.PathLike[str]) -> "TourPolicy":
         return read_policy(path, cls, TourSettings)
 
+    @property
+    def options(self) -> dict[str, Any]:
+        return {}
+
     def read(self, batch: Batch) -> "TourReader":
         return TourReader(batch.state, cast(TourDynamics, batch.dynamics).history)
 
@@ -65,6 +72,15 @@ class TourPolicy(Policy):
         hidden = embeddings.index_select(0, nodes[:, 0]).addmm(features, self.read_choice.weight.T)
         steady, nearing = (features[:, PROGRESS_FEATURES:] @ self.linear.T).unbind(1)
         return steady + nearing * features[:, INVERSE_LEFT] + HEAD_SCALE * self.head(hidden)[:, 0]
+
+
+def shipped_policy(sights: Sights) -> TourPolicy:
+    """The one that has seen most cities, but not this one."""
+    for name in SHIPPED:
+        with as_file(files(__package__ or "") / f"{name}.pt") as path:
+            if not sights.among((policy := TourPolicy.load(path)).settings.seen):
+                return policy
+    raise WaygymError(f"all the shipped policies have seen {sights.name}")
 
 
 class TourReader:

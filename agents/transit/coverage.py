@@ -6,7 +6,7 @@ import numpy as np
 
 from ...envs.transit.look_ahead import hops_to_another_part, joins_a_part
 from ...envs.transit.state import Episode, current_route
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf
 from ...problems.transit.tables import Tables
 from .line import follow, last_position, new_line, write
 from .survey import Survey
@@ -26,7 +26,7 @@ class Frontier(NamedTuple):
     hops: np.ndarray  # to another part
 
 
-@kernel
+@inner
 def find_frontier(episode: Episode, survey: Survey) -> Frontier:
     tables, part, network = episode.tables, episode.part, episode.network
     n = len(part)
@@ -44,7 +44,7 @@ def find_frontier(episode: Episode, survey: Survey) -> Frontier:
     )
 
 
-@kernel
+@inner
 def describe_coverage(
     episode: Episode, survey: Survey, frontier: Frontier, moves: np.ndarray, out: np.ndarray
 ) -> None:
@@ -97,7 +97,7 @@ def describe_coverage(
     _rescale(out)
 
 
-@leaf
+@inner_leaf
 def _finish(
     tables: Tables,
     survey: Survey,
@@ -129,7 +129,7 @@ def _finish(
     return time, found
 
 
-@kernel
+@inner
 def _rescale(out: np.ndarray) -> None:
     """Give each cost twice: as it is, and by how close it comes to the best move's."""
     best = np.full(COSTS, np.inf, np.float32)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...envs.dynamics import Batch
+from ...envs.batch import Batch
+from ...envs.playing import Player
 from ...envs.transit import Scenario, TransitDynamics
 from ...problems.search import Search
 from ...problems.solving import DEFAULT_BUDGET, Budget, Result
@@ -17,13 +18,14 @@ PAIRS_PER_BATCH = 2**16  # Keeps a batch to about a second.
 
 
 class Planner(ABC):
-    """A solver that plays the environment, with the look-ahead on.
+    """A solver that plays the environment.
 
     It returns the cheapest of as many networks as the budget has iterations or time for; with no limit, the
     first feasible one. It completes a start that has too few routes, and tries to beat one that has all.
     """
 
     name: str
+    look_ahead = True
 
     @abstractmethod
     def play(self, batch: Batch, rng: np.random.Generator, greedy: bool) -> None: ...
@@ -39,7 +41,7 @@ class Planner(ABC):
         start, rng = checked_start(problem, start), np.random.default_rng(seed)
         rivals = [start] if len(start) == problem.limits.routes else []
         dynamics, scenario = (
-            TransitDynamics(problem, look_ahead=True),
+            TransitDynamics(problem, look_ahead=self.look_ahead),
             Scenario(problem, () if rivals else start),
         )
         side_by_side = min(max(PAIRS_PER_BATCH // len(problem.city) ** 2, 1), 32) if budget.limited else 1
@@ -66,6 +68,18 @@ class Planner(ABC):
     ) -> list[Network]:
         """Sample the routes that each network lacks, and new ones for any that break a rule."""
         scenarios = [Scenario(problem, legal_routes(problem, network)) for network in networks]
-        batch = Batch.of(TransitDynamics(problem, look_ahead=True), scenarios)
+        batch = Batch.of(TransitDynamics(problem, look_ahead=self.look_ahead), scenarios)
         self.play(batch, rng, greedy=False)
         return [batch.report(row)["routes"] for row in range(len(batch))]
+
+
+class PlayerPlanner(Planner):
+    """Any agent, as a solver."""
+
+    name = "agent"
+
+    def __init__(self, player: Player) -> None:
+        self.player, self.look_ahead = player, player.options.get("look_ahead", False)
+
+    def play(self, batch: Batch, rng: np.random.Generator, greedy: bool) -> None:
+        self.player.play(batch, None if greedy else rng)

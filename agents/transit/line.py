@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...envs.transit.state import BACK
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf, leaf
 
 
 class Line(NamedTuple):
@@ -17,12 +17,12 @@ class Line(NamedTuple):
     clock: np.ndarray  # the ride from the first stop
 
 
-@kernel
+@inner
 def new_line(size: int) -> Line:
     return Line(np.zeros(size, np.int64), np.zeros(size, np.float32))
 
 
-@leaf
+@inner_leaf
 def follow(line: Line, street: np.ndarray, route: np.ndarray, moves: np.ndarray, index: int) -> bool:
     """Bring the line to what this move makes of the route. Says whether the route was laid out anew."""
     move = moves[index]
@@ -34,12 +34,12 @@ def follow(line: Line, street: np.ndarray, route: np.ndarray, moves: np.ndarray,
     return turned
 
 
-@leaf
+@inner_leaf
 def last_position(route: np.ndarray, move: Any) -> int:
     return len(route) + move.length - 1
 
 
-@leaf
+@inner_leaf
 def _place(line: Line, street: np.ndarray, position: int, stop: int) -> None:
     line.stops[position] = stop
     if position:

@@ -3,14 +3,16 @@
 import math
 import os
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 from torch_geometric.nn import GATv2Conv
 
-from ...envs.dynamics import Batch
+from ...envs.batch import Batch
 from ..checkpoints import read_policy
+from ..layers import require_shared
 from ..policy import Policy
 from .reader import CONTEXT, FEATURES, HALTS, TransitReader
 from .survey import STOP_FEATURES, STREET_FEATURES
@@ -39,6 +41,7 @@ class TransitPolicy(Policy):
         super().__init__()
         self.settings = settings = settings or PolicySettings()
         width, hidden, heads = settings.width, settings.hidden, settings.heads
+        require_shared(width, heads)
         self.read_stops = nn.Linear(STOP_FEATURES, width)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(settings.layers))
         self.attention = nn.ModuleList(
@@ -59,6 +62,10 @@ class TransitPolicy(Policy):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "TransitPolicy":
         return read_policy(path, cls, PolicySettings)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {"look_ahead": True}
 
     def read(self, batch: Batch) -> TransitReader:
         return TransitReader(batch, self.settings.opening_reach, self.settings.reach)

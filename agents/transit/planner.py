@@ -5,11 +5,10 @@ from importlib.resources import as_file, files
 
 import numpy as np
 
-from ...envs.dynamics import Batch
+from ...envs.batch import Batch
+from ...envs.playing import Player
 from ...problems.errors import require_choice
 from ...problems.transit import OBJECTIVES
-from ..policy import torch_threads
-from ..rollout import roll_out
 from .decoding import Planner
 from .network import TransitPolicy
 
@@ -22,14 +21,13 @@ class LearnedPlanner(Planner):
 
     name = "lp"
 
-    def __init__(self, policy: TransitPolicy | None = None) -> None:
+    def __init__(self, policy: Player | None = None) -> None:
         self.policy = policy
 
     def play(self, batch: Batch, rng: np.random.Generator, greedy: bool) -> None:
         alpha = batch.scenarios[0].problem.alpha
         policy = self.policy or shipped_policy("passenger" if alpha > 0.5 else "operator")
-        with torch_threads(1):  # Each step's tensors are too small for more to help.
-            roll_out(policy, batch, None if greedy else rng)
+        policy.play(batch, None if greedy else rng)
 
 
 @cache

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...envs.dynamics import Batch
+from ...envs.batch import Batch
 from ...envs.transit.look_ahead import other_end
 from ...envs.transit.state import BACK, HALT, MOVE, Episode, State, action_of, current_route, episode_at
-from ...problems.kernels import kernel
+from ...problems.kernels import inner, kernel
 from ...problems.transit.cost import route_minutes
 from ..policy import Choices, Graph
 from .coverage import COVERAGE_FEATURES, Frontier, describe_coverage, find_frontier
@@ -84,7 +84,7 @@ def _choices(
     return counts, actions, nodes, features
 
 
-@kernel
+@inner
 def _shortlist(episode: Episode, reaches: tuple[int, int], out: np.ndarray) -> int:
     """The halt comes first, as a move that adds nothing at the back."""
     route, count = current_route(episode), 0
@@ -99,7 +99,7 @@ def _shortlist(episode: Episode, reaches: tuple[int, int], out: np.ndarray) -> i
     return count
 
 
-@kernel
+@inner
 def _describe(episode: Episode, survey: Survey, unit: float, moves: np.ndarray, out: np.ndarray) -> None:
     tally, route = episode.tally, current_route(episode)
     frontier, delay = find_frontier(episode, survey), np.zeros(len(episode.part))
@@ -126,7 +126,7 @@ def _describe(episode: Episode, survey: Survey, unit: float, moves: np.ndarray, 
             row[first + column], row[first + END_FEATURES + column] = ends[far, column], ends[other, column]
 
 
-@kernel
+@inner
 def _context(episode: Episode, unit: float, delay: float) -> tuple[float, ...]:
     tally, route, n = episode.tally, current_route(episode), len(episode.part)
     left, minutes = tally.routes - tally.route, route_minutes(episode.tables, route)
@@ -152,7 +152,7 @@ def _context(episode: Episode, unit: float, delay: float) -> tuple[float, ...]:
     )
 
 
-@kernel
+@inner
 def _end_features(episode: Episode, frontier: Frontier, delay: np.ndarray) -> np.ndarray:
     ends, usual_delay = np.empty((len(delay), END_FEATURES), np.float32), delay.mean() + 1e-9
     for stop in range(len(delay)):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...envs.transit.state import Episode, current_route
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf
 from ...problems.transit.trips import trip_minutes
 from .line import Line, follow, last_position, new_line, write
 from .survey import Survey
@@ -13,7 +13,7 @@ RIDER_FEATURES = 2 * MEASURES
 ZERO = np.float32(0)
 
 
-@kernel
+@inner
 def expect_trips(episode: Episode, survey: Survey, unit: float) -> tuple[np.ndarray, np.ndarray]:
     """Trip times, and each stop's demand-weighted delay over driving in units of `slack`.
 
@@ -32,13 +32,13 @@ def expect_trips(episode: Episode, survey: Survey, unit: float) -> tuple[np.ndar
     return expected, delay
 
 
-@leaf
+@inner_leaf
 def slack(transfer: float) -> float:
     """What a transfer costs a trip. Even a free one usually means a detour."""
     return max(transfer, 0.25)
 
 
-@kernel
+@inner
 def describe_savings(
     episode: Episode, survey: Survey, unit: float, expected: np.ndarray, moves: np.ndarray, out: np.ndarray
 ) -> None:
@@ -67,7 +67,7 @@ def describe_savings(
     _rescale(out, one_transfer)
 
 
-@leaf
+@inner_leaf
 def _ride_back(
     line: Line,
     position: int,
@@ -93,7 +93,7 @@ def _ride_back(
     return saving
 
 
-@leaf
+@inner_leaf
 def _ride_out(
     line: Line,
     position: int,
@@ -130,7 +130,7 @@ def _ride_out(
     return direct, sure, onward, (ahead - direct) * np.float32(8 / len(expected))
 
 
-@kernel
+@inner
 def _rescale(out: np.ndarray, one_transfer: np.float32) -> None:
     """Give each measure twice: compressed, and as a share of the best move's."""
     best = np.full(MEASURES, 1e-6, np.float32)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel
+from ...problems.kernels import inner, kernel
 from ...problems.transit.tables import Tables
 from ..policy import Graph
 
@@ -53,7 +53,7 @@ def survey_city(tables: Tables) -> tuple[float, Survey, Graph]:
     return unit, survey, graph
 
 
-@kernel
+@inner
 def survey_at(surveys: Survey, row: int) -> Survey:
     return Survey(surveys.street[row], surveys.drive[row], surveys.demand[row], surveys.bottleneck[row])
 

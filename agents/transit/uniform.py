@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...envs.dynamics import Batch
+from ...envs.batch import Batch
 from ...envs.transit.state import HALT, State, action_of
 from ...problems.kernels import kernel
 from .decoding import Planner

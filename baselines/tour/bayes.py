@@ -1,7 +1,7 @@
 """Method `bayes`: a probabilistic path model, decoded by minimum Bayes risk."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -36,7 +36,7 @@ class Weights:
 
     @classmethod
     def fit(cls, cities: Sequence[Trajectories]) -> "Weights":
-        training = [city.only(city.in_split("train")) for city in cities]
+        training = [city.training for city in cities]
         return cls(
             fit_weights(training),
             fit_weights(training, True),
@@ -109,14 +109,14 @@ class Bayes:
 
 
 class ExpectedScore:
-    """A reward for the environment: from a tour's ids to its expected pairs-F1 under the model."""
+    """A reward for the environment: the finished tour's expected pairs-F1 under the model."""
 
     def __init__(self, bayes: Bayes, history: Trajectories) -> None:
         self.bayes, self.history = bayes, history
         self._samples: dict[tuple[int, int, int], tuple[np.ndarray, np.ndarray]] = {}
 
-    def __call__(self, ids: Sequence[Any]) -> float:
-        tour = [*map(self.history.sights.position, ids)]
+    def __call__(self, info: Mapping[str, Any]) -> float:
+        tour = [*map(self.history.sights.position, info["tour"])]
         query = (tour[0], tour[-1], len(tour))
         if query not in self._samples:
             if len(self._samples) == MOST_KEPT_SAMPLES:

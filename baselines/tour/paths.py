@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf, kernel
 from .walks import Onward, beyond, count_entries, new_onward, walk_back
 
 QUICK_WORK, MOST_WORK = 200_000, 1_500_000_000  # In nodes looked at.
@@ -44,7 +44,7 @@ def best_path(weights: np.ndarray, length: int, most_work: int) -> tuple[np.ndar
     return best.inner, _branch(weights, tolls, onward, best, _new_memory(nodes, MEMORY_BITS), most_work)
 
 
-@kernel
+@inner
 def _tuned_tolls(weights: np.ndarray, onward: Onward, best: Best, rounds: int) -> np.ndarray:
     """Subgradient steps toward the lowest bound. Short dives along the way find good paths."""
     tolls, entries, direction = np.zeros((3, len(weights)))
@@ -68,7 +68,7 @@ def _tuned_tolls(weights: np.ndarray, onward: Onward, best: Best, rounds: int) -
     return kept
 
 
-@kernel
+@inner
 def _branch(
     weights: np.ndarray, tolls: np.ndarray, onward: Onward, best: Best, memory: Memory, work: int
 ) -> bool:
@@ -112,7 +112,7 @@ def _branch(
     return True
 
 
-@leaf
+@inner_leaf
 def _is_new(memory: Memory, key: int, value: float) -> bool:
     slot = key & (len(memory.keys) - 1)
     if memory.keys[slot] == key and value <= memory.values[slot] + SLACK / 100:
@@ -121,7 +121,7 @@ def _is_new(memory: Memory, key: int, value: float) -> bool:
     return True
 
 
-@kernel
+@inner
 def _new_memory(nodes: int, bits: int) -> Memory:
     codes, state = np.empty(2 * nodes, np.int64), 1
     for index in range(2 * nodes):

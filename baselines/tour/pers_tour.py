@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...problems.errors import WaygymError
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner_leaf, kernel
 from ...problems.solving import DEFAULT_BUDGET, Budget, Result
 from ...problems.tour import Request, Tour, Trajectories
 from .attributes import candidates
@@ -104,7 +104,7 @@ def orienteer(profit: np.ndarray, seconds: np.ndarray, allowed: float, steps: in
     return best, depth < 0
 
 
-@leaf
+@inner_leaf
 def _knapsack(
     profit: np.ndarray, least: np.ndarray, by_yield: np.ndarray, merits: np.ndarray, room: float
 ) -> float:

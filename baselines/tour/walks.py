@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf, kernel
 
 
 @kernel
@@ -33,13 +33,13 @@ class Onward(NamedTuple):
     second_next: np.ndarray
 
 
-@kernel
+@inner
 def new_onward(nodes: int, length: int) -> Onward:
     shape = (length - 1, nodes)
     return Onward(np.empty(shape), np.empty(shape, np.int64), np.empty(shape), np.empty(shape, np.int64))
 
 
-@leaf
+@inner_leaf
 def walk_back(weights: np.ndarray, tolls: np.ndarray, onward: Onward) -> None:
     """Fill `onward`, where entering a node costs its toll."""
     end = len(weights) - 1
@@ -59,12 +59,12 @@ def walk_back(weights: np.ndarray, tolls: np.ndarray, onward: Onward) -> None:
             onward.second[left, a], onward.second_next[left, a] = second, other
 
 
-@leaf
+@inner_leaf
 def beyond(onward: Onward, left: int, node: int, came_from: int) -> float:
     return onward.second[left, node] if onward.next[left, node] == came_from else onward.best[left, node]
 
 
-@leaf
+@inner_leaf
 def count_entries(onward: Onward, entries: np.ndarray) -> None:
     """How often the best walk from the start enters each node."""
     entries[:] = 0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner_leaf, kernel
 from ...problems.transit import Problem
 from ...problems.transit.cost import Routes, route_at, route_minutes
 from ..dice import below, uniform
@@ -73,7 +73,7 @@ def walk(
     return candidates
 
 
-@leaf
+@inner_leaf
 def _spell(
     guide: Guide,
     walker: Walker,
@@ -121,7 +121,7 @@ def _spell(
     return candidates, total_rise
 
 
-@leaf
+@inner_leaf
 def _minutes_and_joins(guide: Guide, walker: Walker, focus: Routes, parts: int) -> tuple[float, int]:
     minutes = 0.0
     for slot in range(len(focus.lengths)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...problems.kernels import kernel
+from ...problems.kernels import inner, kernel
 from ...problems.transit import Problem
 from ...problems.transit.generators import spanning_tree
 from ...problems.transit.tables import Tables
@@ -72,7 +72,7 @@ def _cheapest_path(tables: Tables, prices: np.ndarray, streets: int) -> float:
     return best
 
 
-@kernel
+@inner
 def _cheapest_walks(tables: Tables, prices: np.ndarray, streets: int) -> np.ndarray:
     """[k, stop, slot]: the least price of k streets that begin with this one and never turn straight back."""
     walks = np.full((streets + 1, *prices.shape), np.inf)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import leaf
+from ...problems.kernels import inner_leaf, leaf
 from ...problems.transit.tables import Tables
 from ..dice import below
 
@@ -20,7 +20,7 @@ def new_draft(stops: int) -> Draft:
     return Draft(np.zeros(stops, np.int16), np.zeros(stops, np.uint32))
 
 
-@leaf
+@inner_leaf
 def place_of(draft: Draft, stop: int) -> int:
     return np.int64(draft.place[np.uint32(stop)])  # pyright: ignore[reportReturnType]
 
@@ -40,7 +40,7 @@ def push(draft: Draft, length: int, stop: int) -> int:
     return length + 1
 
 
-@leaf
+@inner_leaf
 def follow(draft: Draft, length: int, route: np.ndarray, first: int, last: int) -> int:
     """Push a stretch of another route, in either direction, both ends included."""
     step = 1 if first <= last else -1
@@ -49,7 +49,7 @@ def follow(draft: Draft, length: int, route: np.ndarray, first: int, last: int) 
     return length
 
 
-@leaf
+@inner_leaf
 def drive_to(draft: Draft, length: int, tables: Tables, target: int) -> int:
     """Push the stored shortest path to the target."""
     stop = draft.stops[length - 1]
@@ -59,7 +59,7 @@ def drive_to(draft: Draft, length: int, tables: Tables, target: int) -> int:
     return length
 
 
-@leaf
+@inner_leaf
 def reverse(draft: Draft, first: int, length: int) -> None:
     """Turn round the stops from `first` on."""
     stops = draft.stops
@@ -69,12 +69,12 @@ def reverse(draft: Draft, first: int, length: int) -> None:
         draft.place[np.uint32(stops[near])], draft.place[np.uint32(stops[far])] = near, far
 
 
-@leaf
+@inner_leaf
 def any_neighbour(tables: Tables, dice: np.ndarray, stop: int) -> int:
     return tables.neighbours[stop, np.uint32(below(dice, tables.degree[stop]))]
 
 
-@leaf
+@inner_leaf
 def free_neighbour(draft: Draft, length: int, tables: Tables, dice: np.ndarray) -> int:
     """A random neighbour of the last stop that is not on the route, or -1."""
     tip: int = draft.stops[length - 1]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import leaf
+from ...problems.kernels import inner_leaf, leaf
 from ...problems.transit.cost import Terms
 from ...problems.transit.tables import Tables, two_way
 from ..dice import below
@@ -43,14 +43,14 @@ class Meeting(NamedTuple):
 NO_MEETING = Meeting(-1, -1, -1, -1, False)
 
 
-@leaf
+@inner_leaf
 def shift(guide: Guide, draft: Draft, old: np.ndarray) -> int:
     """Drop a few stops at the ends."""
     first = min(max(below(guide.dice, 5) - 2, 0), len(old) - 1)
     return follow(draft, 0, old, first, max(len(old) - 1 - below(guide.dice, 4), first))
 
 
-@leaf
+@inner_leaf
 def detour(guide: Guide, draft: Draft, old: np.ndarray) -> int:
     """Replace a few streets by a short random walk and the way back to the route."""
     tables, dice, last = guide.tables, guide.dice, len(old) - 1
@@ -63,7 +63,7 @@ def detour(guide: Guide, draft: Draft, old: np.ndarray) -> int:
     return _rejoin(tables, draft, length, old, rejoin)
 
 
-@leaf
+@inner_leaf
 def uncross(guide: Guide, draft: Draft, old: np.ndarray) -> int:
     """Take a street to a later stop of the route, run the stretch between backwards, and go on (2-opt)."""
     tables, last = guide.tables, len(old) - 1
@@ -77,19 +77,19 @@ def uncross(guide: Guide, draft: Draft, old: np.ndarray) -> int:
     return length if turn == last else _rejoin(tables, draft, turn + 1, old, turn + 1)
 
 
-@leaf
+@inner_leaf
 def new_tail(guide: Guide, draft: Draft, old: np.ndarray) -> int:
     """Cut the route anywhere, and head for a stop that the kept part's passengers reach slowly."""
     length = follow(draft, 0, old, 0, below(guide.dice, len(old)))
     return _head_for_demand(guide, draft, length, len(old))
 
 
-@leaf
+@inner_leaf
 def new_route(guide: Guide, draft: Draft, size: int) -> int:
     return _head_for_demand(guide, draft, push(draft, 0, below(guide.dice, len(guide.part))), size)
 
 
-@leaf
+@inner_leaf
 def meet(dice: np.ndarray, old: np.ndarray, other: np.ndarray, spare: Draft) -> Meeting:
     """At a random shared stop and, half the time, at one a little further on."""
     length, start = follow(spare, 0, other, 0, len(other) - 1), below(dice, len(old))
@@ -104,7 +104,7 @@ def meet(dice: np.ndarray, old: np.ndarray, other: np.ndarray, spare: Draft) -> 
     return NO_MEETING
 
 
-@leaf
+@inner_leaf
 def seen_from_other(meeting: Meeting, my_length: int) -> Meeting:
     """The splice that gives the other route what mine gave up."""
     mine, theirs, mine_later, theirs_later, _ = meeting
@@ -114,7 +114,7 @@ def seen_from_other(meeting: Meeting, my_length: int) -> Meeting:
     return Meeting(theirs, mine, theirs_later, mine_later, backward)
 
 
-@leaf
+@inner_leaf
 def splice(draft: Draft, old: np.ndarray, other: np.ndarray, meeting: Meeting) -> int:
     start, end = (len(old) - 1, 0) if meeting.backward else (0, len(old) - 1)
     length = follow(draft, 0, old, start, meeting.mine)
@@ -142,14 +142,14 @@ def fit(guide: Guide, draft: Draft, length: int, size: int) -> int:
     return length
 
 
-@leaf
+@inner_leaf
 def _rejoin(tables: Tables, draft: Draft, length: int, old: np.ndarray, place: int) -> int:
     if tables.minutes[draft.stops[length - 1], old[place]] == np.inf:
         length = drive_to(draft, length, tables, old[place])
     return follow(draft, length, old, place, len(old) - 1)
 
 
-@leaf
+@inner_leaf
 def _head_for_demand(guide: Guide, draft: Draft, length: int, size: int) -> int:
     origin, best, most = draft.stops[below(guide.dice, length)], 0, -np.inf
     for _ in range(4):
@@ -162,7 +162,7 @@ def _head_for_demand(guide: Guide, draft: Draft, length: int, size: int) -> int:
     return min(drive_to(draft, length, guide.tables, best), max(size, length + 1))
 
 
-@leaf
+@inner_leaf
 def _promising_neighbour(guide: Guide, draft: Draft, length: int) -> int:
     """The best of one to three random ones, by the direct trips and the new parts that it brings."""
     tip, best, most, rivals = draft.stops[length - 1], -1, -np.inf, 1 + below(guide.dice, 3)
@@ -185,7 +185,7 @@ def _promising_neighbour(guide: Guide, draft: Draft, length: int) -> int:
     return best
 
 
-@leaf
+@inner_leaf
 def _saving(guide: Guide, origin: int, target: int, ride: int) -> float:
     a, b = np.uint32(origin), np.uint32(target)
     return guide.ticks.arrivals[b, a] * max(np.int64(guide.outward[a, b]) - ride - guide.ticks.boarding, 0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner_leaf, kernel
 from ...problems.search import Search
 from ...problems.solving import DEFAULT_BUDGET, Budget, Result
 from ...problems.transit import Network, Problem
@@ -100,7 +100,7 @@ def _flood(
     return candidates
 
 
-@leaf
+@inner_leaf
 def _reward(learning: Learning, length: int) -> None:
     sequence = learning.sequence
     for index in range(length - 1):
@@ -109,7 +109,7 @@ def _reward(learning: Learning, length: int) -> None:
     learning.ends[sequence[length - 1], END] += 1
 
 
-@leaf
+@inner_leaf
 def _differs(bench: Bench) -> bool:
     for index in range(len(bench.touched)):
         if bench.touched[index] and not same_route(bench.trial, index, bench.network, index):

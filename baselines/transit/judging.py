@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner_leaf, kernel, leaf
 from ...problems.transit import Problem
 from ...problems.transit.cost import Routes, Terms, route_minutes, weigh
 from ...problems.transit.scoring import measure
@@ -46,7 +46,7 @@ def copy_network(source: Routes, target: Routes) -> None:
         copy_route(source, index, target, index)
 
 
-@leaf
+@inner_leaf
 def write_path(tables: Tables, origin: int, target: int, network: Routes, index: int) -> None:
     """Make the stored shortest path this route."""
     route, length = network.stops[index], 1
@@ -57,7 +57,7 @@ def write_path(tables: Tables, origin: int, target: int, network: Routes, index:
     network.lengths[index] = length
 
 
-@leaf
+@inner_leaf
 def same_route(one: Routes, index: int, other: Routes, slot: int) -> bool:
     """In either direction."""
     length = one.lengths[index]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...problems.kernels import leaf
+from ...problems.kernels import inner_leaf, leaf
 from ...problems.transit import City, Network
 from ...problems.transit.cost import Routes
 from ...problems.transit.scoring import pack
@@ -47,7 +47,7 @@ def count_joins(part: np.ndarray, focus: Routes, met_by: np.ndarray) -> int:
     return met - len(focus.lengths) + overlap
 
 
-@leaf
+@inner_leaf
 def _root(part: np.ndarray, stop: int) -> int:
     at = np.uint32(stop)
     while part[at] != at:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner_leaf, kernel
 from ...problems.transit.cost import Routes, route_at
 from ..dice import below, uniform, weighted
 from . import edits
@@ -29,7 +29,7 @@ def new_drafts(stops: int) -> Drafts:
     return Drafts(new_draft(stops), new_draft(stops))
 
 
-@leaf
+@inner_leaf
 def propose(guide: Guide, drafts: Drafts, network: Routes, library: Routes, old: Routes, new: Routes) -> bool:
     """Write a neighbour of `old` into `new`. Says whether it is legal in shape and differs."""
     dice, count = guide.dice, len(old.lengths)
@@ -66,7 +66,7 @@ def propose(guide: Guide, drafts: Drafts, network: Routes, library: Routes, old:
     return not (unchanged or (exchange and same_route(new, 0, old, 1) and same_route(new, 1, old, 0)))
 
 
-@leaf
+@inner_leaf
 def find_partner(network: Routes, first: int, kept: int, spare: Draft, dice: np.ndarray) -> int:
     """A changeable route that meets the first, or -1 if a few tries find none."""
     for _ in range(8):
@@ -98,7 +98,7 @@ def seed_routes(guide: Guide, draft: Draft, network: Routes, first: int) -> bool
     return filled > 0
 
 
-@leaf
+@inner_leaf
 def _edit(
     move: int, guide: Guide, draft: Draft, route: np.ndarray, other: np.ndarray, meeting: edits.Meeting
 ) -> int:
@@ -117,7 +117,7 @@ def _edit(
     return edits.splice(draft, route, other, meeting)
 
 
-@leaf
+@inner_leaf
 def _size(move: int, guide: Guide, before: int, edited: int) -> int:
     """How many stops the edited route is fitted to."""
     if move == SHIFT:
@@ -125,7 +125,7 @@ def _size(move: int, guide: Guide, before: int, edited: int) -> int:
     return edited if move == COPY or uniform(guide.dice) < FREE_SIZE_SHARE else before
 
 
-@leaf
+@inner_leaf
 def _keep_if_legal(guide: Guide, draft: Draft, length: int, network: Routes, index: int) -> bool:
     terminal = guide.tables.terminal
     if length < guide.terms.min_stops or not (terminal[draft.stops[0]] and terminal[draft.stops[length - 1]]):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import leaf
+from ...problems.kernels import inner_leaf, leaf
 from ...problems.transit import Problem
 from ...problems.transit.cost import Routes, route_at
 from ...problems.transit.trips import MICROSECONDS_PER_MINUTE
@@ -161,7 +161,7 @@ def time_saved(trips: Trips, ticks: Ticks, count: int) -> float:
     return _collect(trips, ticks) * ticks.minutes
 
 
-@leaf
+@inner_leaf
 def _ride(onward: np.ndarray, boarded: np.ndarray, ticks: Ticks, route: np.ndarray, block: int) -> bool:
     """Offer each stop the trips that ride the route either way, get off and go on. Says if any is quicker."""
     quicker = 0
@@ -178,7 +178,7 @@ def _ride(onward: np.ndarray, boarded: np.ndarray, ticks: Ticks, route: np.ndarr
     return quicker != 0
 
 
-@leaf
+@inner_leaf
 def _close(matrix: np.ndarray, stops: np.ndarray) -> None:
     """Floyd-Warshall on the rows of these stops, by way of these stops."""
     for via in stops:
@@ -189,7 +189,7 @@ def _close(matrix: np.ndarray, stops: np.ndarray) -> None:
                 store(matrix, stop, block, least(load(matrix, stop, block), through))
 
 
-@leaf
+@inner_leaf
 def _spread(trips: Trips, stop: int) -> None:
     """Where boarding here is the quicker way to a destination, offer it to trips from everywhere."""
     boarded, improved, lanes = trips.boarded, trips.improved, lanes_of(trips.boarded)
@@ -204,7 +204,7 @@ def _spread(trips: Trips, stop: int) -> None:
                 store(improved, target, block, least(load(improved, target, block), through))
 
 
-@leaf
+@inner_leaf
 def _collect(trips: Trips, ticks: Ticks) -> float:
     """Sum what `_spread` saved, and undo it."""
     improved, saved = trips.improved, 0.0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner_leaf, kernel
 from ...problems.search import Search
 from ...problems.transit.cost import Routes, find_faults
 from ..dice import below
@@ -36,7 +36,7 @@ def repair(judge: Judge, bench: Bench, search: Search) -> None:
             break
 
 
-@leaf
+@inner_leaf
 def apply_move(bench: Bench, move: int, stops: int) -> None:
     """Routes, places and stops are uniformly random and take no notice of the streets."""
     trial, dice = bench.trial, bench.dice
@@ -64,7 +64,7 @@ def apply_move(bench: Bench, move: int, stops: int) -> None:
         route[place], trial.stops[two, theirs] = trial.stops[two, theirs], route[place]
 
 
-@leaf
+@inner_leaf
 def settle(bench: Bench, accept: bool) -> None:
     for index in range(len(bench.touched)):
         if bench.touched[index]:
@@ -73,7 +73,7 @@ def settle(bench: Bench, accept: bool) -> None:
             copy_route(source, index, target, index)
 
 
-@leaf
+@inner_leaf
 def touched_violations(judge: Judge, network: Routes, touched: np.ndarray) -> int:
     """Those of single routes. A hop with no street counts each stop that the way between passes."""
     tables, count = judge.tables, 0
@@ -140,7 +140,7 @@ def construct(judge: Judge, network: Routes, first: int) -> None:
         write_path(tables, origin, int(target), network, index)
 
 
-@leaf
+@inner_leaf
 def _disconnection(network: Routes, part: np.ndarray, sizes: np.ndarray) -> int:
     """Stops joined to no other, plus pairs of stops with no path. Fills `part`, and each part's size."""
     label_parts(part, network, -1, -1)
@@ -154,7 +154,7 @@ def _disconnection(network: Routes, part: np.ndarray, sizes: np.ndarray) -> int:
     return alone + pairs // 2
 
 
-@leaf
+@inner_leaf
 def _lacking(route: np.ndarray, stops: int, dice: np.ndarray) -> int:
     for _ in range(32):
         stop, present = below(dice, stops), False
@@ -165,7 +165,7 @@ def _lacking(route: np.ndarray, stops: int, dice: np.ndarray) -> int:
     return -1
 
 
-@leaf
+@inner_leaf
 def _insert(network: Routes, index: int, place: int, stop: int) -> None:
     route, length = network.stops[index], network.lengths[index]
     if length < len(route):
@@ -174,7 +174,7 @@ def _insert(network: Routes, index: int, place: int, stop: int) -> None:
         route[place], network.lengths[index] = stop, length + 1
 
 
-@leaf
+@inner_leaf
 def _remove(network: Routes, index: int, place: int) -> int:
     route, stop = network.stops[index], network.stops[index, place]
     network.lengths[index] -= 1

@@ -4,14 +4,12 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from ...suite.route.methods import FORECASTERS, HEURISTICS, RouteMethods
-from ..common import add_seed, add_threads, given, names
+from ..common import add_network, add_seed, add_threads, given, names
 
 if TYPE_CHECKING:
     from ...problems.route import Traffic
 
-DATA_HELP = (
-    "a data set's name, a folder, a GraphML file, or town (default): generated, with simulated traffic"
-)
+DATA_HELP = "a data set's name, a folder, a GraphML file, or town: generated, with simulated traffic"
 METHOD_HELP = f"agent, or one of {', '.join(FORECASTERS)}; perhaps with +{', +'.join(HEURISTICS)}"
 
 
@@ -30,10 +28,14 @@ def add_traffic_options(parser: ArgumentParser) -> None:
     )
 
 
-def add_method_options(parser: ArgumentParser) -> None:
+def add_checkpoint(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--checkpoint", metavar="DIR", help="a folder of `train route`, for the shipped weights"
     )
+    add_network(parser)
+
+
+def add_method_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--effort",
         type=float,
@@ -59,4 +61,4 @@ def traffic_from(args: Namespace, data: str) -> "Traffic":
 
 
 def methods_from(args: Namespace, traffic: "Traffic") -> RouteMethods:
-    return RouteMethods(traffic, args.checkpoint, **given(args, "effort", "seed"))
+    return RouteMethods(traffic, args.checkpoint, args.network, **given(args, "effort", "seed"))

@@ -1,58 +1,46 @@
-"""`waygym eval tour`."""
+"""`waygym eval tour` and `waygym reproduce tour`."""
 
 from argparse import Namespace
 from pathlib import Path
 
-from ...problems.errors import WaygymError
-from ...problems.solving import Budget
+from ...suite.own import OWN
 from ...suite.tour.methods import POSTER
-from ..common import Commands, add_command, add_threads, at_least, claim, names, numbered, save_json, show
-from .options import DATA_HELP, METHOD_NAMES, add_method_options, methods_from
+from ..common import Commands, add_command, add_reproduction_out, add_threads, at_least, given, names, show
+from .options import DATA_HELP, METHOD_NAMES, add_checkpoint, add_method_options, options_from
 
 
 def add_commands(verbs: dict[str, Commands]) -> None:
-    parser = add_command(verbs["eval"], "tour", "compare tour recommenders, by leave-one-out", run)
-    parser.add_argument("--data", type=names, default="generated", metavar="D[,D…]", help=DATA_HELP)
-    parser.add_argument(
-        "--methods",
-        type=names,
-        default=[*POSTER, "bayes", "agent"],
-        metavar="M[,M…]",
-        help=f"of {METHOD_NAMES}",
+    compare = add_command(verbs["eval"], "tour", "compare tour recommenders, by leave-one-out", run)
+    compare.add_argument("--data", type=names, default="generated", metavar="D[,D…]", help=DATA_HELP)
+    compare.add_argument(
+        "--subset", help="all, poster or test (default: all, or test for weights that saw the city)"
     )
-    parser.add_argument("--subset", default="all", help="all (default), poster, or test: the test split")
-    parser.add_argument("--limit", type=at_least(1), metavar="N", help="hold out only a fixed sample of N")
-    parser.add_argument(
+    compare.add_argument(
         "--out", type=Path, metavar="DIR", help="save results.json and the poster's figures here"
     )
-    add_method_options(parser)
-    add_threads(parser)
+    add_checkpoint(compare)
+    reproduce = add_command(verbs["reproduce"], "tour", "the poster's Tables 1, 3 and 4", run)
+    reproduce.add_argument("--data", type=names, metavar="D[,D…]", help="in place of its five cities")
+    reproduce.set_defaults(subset="poster")
+    add_reproduction_out(reproduce, "tour")
+    for parser, own in ((compare, f"; or {OWN}"), (reproduce, "")):
+        usual = [*POSTER, "bayes", "agent"]
+        parser.add_argument(
+            "--methods", type=names, default=usual, metavar="M[,M…]", help=f"of {METHOD_NAMES}{own}"
+        )
+        parser.add_argument(
+            "--limit", type=at_least(1), metavar="N", help="hold out only a fixed sample of N"
+        )
+        add_method_options(parser)
+        add_threads(parser)
 
 
 def run(args: Namespace) -> None:
-    from ...eval.tour import evaluate, results_table, select
-    from ...eval.tour.table import cities_table, city_facts
-    from ...problems.tour import load_trajectories
+    from ...eval.tour.published import CITIES
+    from ...suite.tour.comparing import compare
 
-    cities, budget = [*map(load_trajectories, args.data)], Budget(args.seconds, None, args.threads, True)
-    pictures = numbered(["ranks.png", "transitions.png", "tours.png"], len(cities))
-    runs = []
-    for city in cities:
-        methods = methods_from(args, city, args.methods)
-        for method in filter(methods.has_seen_city, args.methods if args.subset != "test" else ()):
-            raise WaygymError(
-                f"these weights of {method} were trained on {city.name}; score them with --subset test"
-            )
-        solvers = {method: methods.solver(method) for method in args.methods}
-        runs.append((city, solvers, select(city, args.subset, args.limit)))
-    claim(args.out, "results.json", *(file for files in pictures for file in files))
-    by_city = [evaluate(*each, seed=args.seed, budget=budget) for each in runs]
-    rows = [row for rows in by_city for row in rows]
-    result = {"cities": [*map(city_facts, cities)], "rows": [row.as_dict() for row in rows]}
-    show(args, result, f"{cities_table(cities)}\n\n{results_table(rows)}")
-    if args.out:
-        from ...suite.tour.figures import figures
-
-        save_json(args.out / "results.json", result)
-        for rows, files in zip(by_city, pictures, strict=True):
-            figures(rows, *(args.out / file for file in files))
+    options = given(args, "subset", "limit", "seed", "seconds", "threads", "out", "resumable")
+    comparison = compare(
+        args.methods, args.data or CITIES, show_progress=True, **options, **options_from(args, args.methods)
+    )
+    show(args, comparison.result, comparison.text)

@@ -4,9 +4,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from ...problems.errors import WaygymError
+from ...problems.exports import FILES
+from ...problems.files import claim
 from ...problems.solving import Budget
-from ..common import Commands, add_command, at_least, claim, save_json, show
-from .options import DATA_HELP, METHOD_NAMES, add_method_options, methods_from
+from ...suite.tour.methods import TourMethods
+from ..common import Commands, add_command, at_least, show
+from .options import DATA_HELP, METHOD_NAMES, add_checkpoint, add_method_options, options_from
 
 MOST_TOURS = 100
 
@@ -25,37 +28,35 @@ def add_commands(verbs: dict[str, Commands]) -> None:
     parser.add_argument(
         "--tours", type=at_least(1), default=1, metavar="K", help="bayes gives up to K distinct ones"
     )
-    parser.add_argument("--out", type=Path, metavar="DIR", help="save solution.json and map.png here")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="save it here as JSON, CSV, GeoJSON and a map"
+    )
+    add_checkpoint(parser)
     add_method_options(parser)
 
 
 def run(args: Namespace) -> None:
     from ...problems.tour import load_trajectories
+    from ...problems.tour.exports import describe_tours, save_tours
 
     city = load_trajectories(args.data)
     request, solver = (
         city.ask(args.start, args.end, args.length, args.user),
-        methods_from(args, city, [args.method]).solver(args.method),
+        TourMethods(city, **options_from(args, [args.method])).solver(args.method),
     )
     if args.tours > (MOST_TOURS if args.method.startswith("bayes") else 1):
         raise WaygymError(f"only bayes gives several tours, and at most {MOST_TOURS}")
     if args.user is None and args.method == "bayes-user":
         raise WaygymError("bayes-user needs --user; for a stranger, choose bayes")
-    claim(args.out, "solution.json", "map.png")
+    claim(args.out, *FILES)
     if args.tours > 1:
         tours, proved = solver.tours(request, args.tours, args.seed), None
     else:
         answer = solver(request, seed=args.seed, budget=Budget(args.seconds))
-        tours, proved = [answer.solution], answer.proved_optimal
-    named = [*map(city.sights.named, tours)]
-    result = {"data": city.name, "simulated": city.simulated, "method": args.method, "tour": named[0]}
-    result |= {"tours": named, "proved_optimal": proved}
+        tours, proved = [request.checked(answer.solution)], answer.proved_optimal
+    result = describe_tours(city, tours) | {"method": args.method, "proved_optimal": proved}
     lines = [f"{city.name}, by {args.method}" + (" (not proved optimal)" if proved is False else "")]
     lines += [" > ".join(city.sights.describe(poi) for poi in tour) for tour in tours]
     show(args, result, "\n".join(lines))
     if args.out:
-        from ...problems.tour.drawing import draw_tours
-
-        save_json(args.out / "solution.json", result)
-        labelled = {f"tour {number}": tour for number, tour in enumerate(tours[:9], start=1)}
-        draw_tours(city, labelled, request.end, lines[0]).savefig(args.out / "map.png", dpi=130)
+        save_tours(city, tours, args.out, result)

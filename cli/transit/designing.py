@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...problems.errors import WaygymError
-from ...suite.methods import USE_A_POLICY, solver
-from ..common import Commands, add_command, add_threads, claim, given, save_json, show
+from ...problems.files import claim, write_json
+from ...suite.methods import solver
+from ...suite.transit.methods import USE_A_POLICY
+from ..common import Commands, add_command, add_threads, at_least, given, show
 from .options import (
     DATA_HELP,
     METHOD_NAMES,
@@ -29,6 +31,9 @@ def add_commands(verbs: dict[str, Commands]) -> None:
     for parser in (solve, score, pareto):
         parser.add_argument("--data", required=True, help=DATA_HELP)
         add_problem_options(parser)
+        parser.add_argument(
+            "--set", type=at_least(1), metavar="N", help="which network, of a file with several"
+        )
     for parser in (solve, score):
         parser.add_argument("--objective", default="passenger", help="passenger (default) or operator")
     for parser in (solve, pareto):
@@ -39,7 +44,7 @@ def add_commands(verbs: dict[str, Commands]) -> None:
     solve.add_argument("--method", default="anneal", help=f"one of {METHOD_NAMES} (default: %(default)s)")
     solve.add_argument("--start", metavar="FILE", help="a network to improve, or some routes to complete")
     solve.add_argument(
-        "--out", type=Path, metavar="DIR", help="save solution.json, routes.txt and map.png here"
+        "--out", type=Path, metavar="DIR", help="save it here as JSON, CSV, GeoJSON, text and a map"
     )
     add_checkpoint(solve)
     score.add_argument("file", metavar="ROUTES_FILE", help="one route a line, as 1-2-3; or a solution.json")
@@ -55,14 +60,16 @@ def run_solve(args: Namespace) -> None:
     from ...baselines.transit.bounds import lower_bound
     from ...eval.transit import Row, run_solver
     from ...problems.transit import read_network
+    from ...problems.transit.exports import NETWORK_FILES, save_network
     from ...problems.transit.network_files import as_text
 
     problem, budget = problem_from(args, args.data, args.objective), budget_from(args)
-    start, keep = (read_network(file, problem.city) if file else () for file in (args.start, args.keep))
-    method = solver("transit", args.method, checkpoint=args.checkpoint, keep=keep)
+    start = read_network(args.start, problem.city, args.set) if args.start else ()
+    keep = read_network(args.keep, problem.city, None if args.start else args.set) if args.keep else ()
+    method = solver("transit", args.method, checkpoint=args.checkpoint, network=args.network, keep=keep)
     if args.checkpoint and args.method not in USE_A_POLICY:
         raise WaygymError(f"{args.method} uses no checkpoint; choose --method from {', '.join(USE_A_POLICY)}")
-    claim(args.out, "solution.json", "routes.txt", "map.png")
+    claim(args.out, *NETWORK_FILES)
     outcome = run_solver(method, problem, args.seed, budget, start)
 
     row = Row(problem, args.method, [outcome], lower_bound(problem))
@@ -83,25 +90,35 @@ def run_solve(args: Namespace) -> None:
     ]
     try:
         if args.out:
-            save_json(args.out / "solution.json", result)
-            (args.out / "routes.txt").write_text(as_text(outcome.routes), "utf-8")
-            from ...problems.transit.drawing import save_map
-
-            save_map(problem, outcome.routes, args.out / "map.png")
+            save_network(problem, outcome.routes, args.out, result)
     finally:  # A full disk must not cost the search's result.
         show(args, result, "\n".join(lines))
 
 
 def run_score(args: Namespace) -> None:
-    from ...problems.transit import Limits, load_city, read_network, score
+    from ...eval.tables import text_table
+    from ...problems.transit import Limits, load_city, read_network, read_networks, score
 
-    city = load_city(args.data, **given(args, "time_unit"))
-    routes = read_network(args.file, city)
-    # A folder has no limits of its own, so only those that the user gives can be broken.
-    city.limits = city.limits or Limits(len(routes), 2, max(len(city), args.min_stops or 2))
-    problem = problem_from(args, city, args.objective)
-    result = score(problem, routes)
-    show(args, {**problem.as_dict(), "routes": routes, **asdict(result)}, _summary(problem, result))
+    city, results = load_city(args.data, args.time_unit), []
+    networks = {"": read_network(args.file, city, args.set)} if args.set else read_networks(args.file, city)
+    usual = city.limits
+    for title, routes in networks.items():
+        # Only the limits that a data set brings or the user gives can be broken. Sets differ in their size.
+        city.limits = usual or Limits(len(routes), 2, max(len(city), args.min_stops or 2))
+        if len(networks) > 1 or args.set:
+            city.limits = replace(city.limits, routes=len(routes))
+        problem = problem_from(args, city, args.objective)
+        result = score(problem, routes)
+        results.append({"title": title, **problem.as_dict(), "routes": routes, **asdict(result)})
+        if len(networks) == 1:
+            return show(args, results[0], _summary(problem, result))
+    rows = [
+        [str(number), each["title"], "yes" if each["feasible"] else "no", str(len(each["routes"]))]
+        + [f"{each[name]:.2f}" for name in ("att", "rtt", "d0", "d1", "d2", "dun")]
+        for number, each in enumerate(results, start=1)
+    ]
+    header = ["set", "title", "feasible", "routes", "ATT", "RTT", "d0", "d1", "d2", "dun"]
+    return show(args, {"networks": results}, text_table(header, rows, text_columns=3))
 
 
 def run_pareto(args: Namespace) -> None:
@@ -111,7 +128,9 @@ def run_pareto(args: Namespace) -> None:
     from ...problems.transit import read_network
 
     problem, budget = problem_from(args, args.data, "passenger"), budget_from(args)
-    annealer = solver("transit", "anneal", keep=read_network(args.keep, problem.city) if args.keep else ())
+    annealer = solver(
+        "transit", "anneal", keep=read_network(args.keep, problem.city, args.set) if args.keep else ()
+    )
     files = [f"network-{number}.json" for number in range(1, args.runs + 1)]
     claim(args.out, "front.png", *files)
     front = pareto_front(annealer, problem, args.runs, args.seed, budget)
@@ -122,7 +141,7 @@ def run_pareto(args: Namespace) -> None:
     ]
     for point in points:
         del point["cost"]  # Each was found under other weights.
-        save_json(args.out / point["file"], point)
+        write_json(args.out / point["file"], point)
     plot_front(problem, front, args.out / "front.png")
     rows = [[point["file"], f"{point['att']:.3f}", f"{point['rtt']:.6g}"] for point in points]
     table = text_table(["network", "ATT", "RTT"], rows)

@@ -4,16 +4,17 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from ...problems.solving import Budget
-from ...suite.methods import METHODS
-from ..common import add_seed, at_least, given
+from ...suite.own import OWN
+from ...suite.transit.methods import NAMES
+from ..common import add_network, add_seed, at_least, given
 
 if TYPE_CHECKING:
     from ...problems.transit import Problem
     from ...problems.transit.loading import CitySource
 
 PROBLEM_OPTIONS = ("routes", "min_stops", "max_stops", "transfer_minutes", "time_unit")
-DATA_HELP = "a data set's name (see `waygym data list`) or a folder"
-METHOD_NAMES = ", ".join(METHODS["transit"])
+DATA_HELP = "a data set's name (see `waygym data list`), a folder, or generated-N: a city of N stops"
+METHOD_NAMES = f"{', '.join(NAMES)}; or {OWN}"
 
 
 def add_problem_options(parser: ArgumentParser) -> None:
@@ -25,7 +26,10 @@ def add_problem_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--transfer-minutes", type=float, metavar="P", help="a transfer's penalty (default: 5)"
     )
-    parser.add_argument("--time-unit", help="of a folder's travel times: seconds, minutes (default) or hours")
+    parser.add_argument(
+        "--time-unit",
+        help="of a folder's travel times: seconds, minutes (default, but TNTP has none) or hours",
+    )
 
 
 def add_budget_options(parser: ArgumentParser) -> None:
@@ -40,6 +44,7 @@ def add_checkpoint(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--checkpoint", metavar="PATH", help="a policy or a run's folder, for the shipped one"
     )
+    add_network(parser)
 
 
 def problem_from(args: Namespace, data: "CitySource", objective: str) -> "Problem":

@@ -11,17 +11,18 @@ from gymnasium import spaces
 
 from ...problems.errors import WaygymError, require_choice, require_count
 from ...problems.route import Forecast, Forecaster, Heuristic, Queries, load_traffic
-from ...problems.route.astar import REOPENING, Speeds, sweep
+from ...problems.route.astar import REOPENING, Speeds
 from ...problems.route.forecasts import FORECASTERS
 from ...problems.route.heuristics import HEURISTICS, Estimator, estimates_for
 from ...problems.route.queries import Pairs, hourly_departures
+from ...problems.route.sweeps import sweep
 from ...problems.route.tree import EXPANDED
-from ..dynamics import Observation, RowByRow
+from ..dynamics import DrawQuery, Observation, RowByRow, Scorer, scorer_among
 from . import play
 from .state import FEATURE_LIMIT, NODE_FEATURES, PROGRESS_FEATURES, Prices, State, new_state, tree_of
 
 MOST_CACHED_SPEEDS = 2**26
-MOST_TABLE_ROWS = 4096
+TABLE, MOST_TABLE_ROWS = 8, 4096
 _shared_pairs = lru_cache(maxsize=4)(Pairs)  # For many environments on one network.
 
 
@@ -48,8 +49,10 @@ class RouteDynamics(RowByRow[State]):
         *,
         forecaster: Forecaster | str = "historical",
         heuristic: Heuristic | str = "euclidean",
-        table: int = 8,
+        table: int = TABLE,
         excess_weight: float = 100.0,
+        reward: str | Scorer = "search",
+        queries: DrawQuery | None = None,
         days: str = "validation",
         class_km: Sequence[float] | None = None,
         split_days: Sequence[int] | None = None,
@@ -61,8 +64,9 @@ class RouteDynamics(RowByRow[State]):
             raise WaygymError(
                 f"table may be at most {MOST_TABLE_ROWS}, and excess_weight finite and 0 or more"
             )
-        self.forecaster: Forecaster = _chosen("forecaster", forecaster, FORECASTERS)
-        self.heuristic: Heuristic = _chosen("heuristic", heuristic, HEURISTICS)
+        self.scorer, self.queries = scorer_among(reward, ["search"]), queries
+        self.forecaster: Forecaster = chosen("forecaster", forecaster, FORECASTERS)
+        self.heuristic: Heuristic = chosen("heuristic", heuristic, HEURISTICS)
         self.traffic = load_traffic(data, split_days=split_days, simulate_days=simulate_days)
         self.table, self.days, self.class_km = table, days, class_km
         self.roads = self.traffic.roads
@@ -80,16 +84,12 @@ class RouteDynamics(RowByRow[State]):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_truth"} | {"_outlooks": {}}
 
-    def __deepcopy__(self, _: Any) -> "RouteDynamics":
-        """It holds only settings and data, so copies of an environment can share it."""
-        return self
-
     def draw(self, rng: np.random.Generator, options: Mapping[str, Any]) -> Scenario:
         departures, classes = self._departures, self._pairs
         hour, length, pair = rng.random(3).tolist()
         departure, pairs = departures[int(hour * len(departures))], classes[int(length * len(classes))]
         source, target = pairs[int(pair * len(pairs))].tolist()
-        if options:
+        if options := options or (self.queries and self.queries(rng)) or {}:
             source, target, departure = self._asked_for(options, source, target, departure)
         slot, clock = divmod(departure, self.traffic.slot_seconds)
         return Scenario(source, target, clock, *self._outlook(int(slot)))
@@ -165,7 +165,7 @@ class RouteDynamics(RowByRow[State]):
         return self._outlooks[slot]
 
 
-def _chosen(what: str, choice: Any, named: Mapping[str, Any]) -> Any:
+def chosen(what: str, choice: Any, named: Mapping[str, Any]) -> Any:
     if callable(choice):
         return choice
     require_choice(what, choice, named)

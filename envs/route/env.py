@@ -43,6 +43,8 @@ class FastestRouteEnv(SingleEnv):
         heuristic: "euclidean", "landmark", "dijkstra" (h = 0), or any `Heuristic`.
         table: The table's rows (8).
         excess_weight: The cost of a route that takes twice as long as it need (100).
+        reward: "search", as above, or a function of the last step's `info`; see `Scorer`.
+        queries: A function from a NumPy generator to each episode's reset options.
         days: Episodes leave on the hour on the "validation" days or the "test" days. They never leave on
             the training days, which the profile and the forecasters have seen whole.
         class_km, split_days, simulate_days: As for the commands.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf, kernel, leaf
 from ...problems.route.astar import Speeds, drive, expand, search, trace
 from ...problems.route.roads import Graph
 from ...problems.route.tree import EXPANDED, OPEN, Tree, best_places, new_tree, plant
@@ -46,7 +46,7 @@ def step(
             _finish(graph, truth, prices, state, row)
 
 
-@leaf
+@inner_leaf
 def _advance(graph: Graph, slot_seconds: float, prices: Prices, state: State, row: int, action: int) -> bool:
     """Whether this step ends the search."""
     state.reward[row] = 0.0
@@ -64,7 +64,7 @@ def _advance(graph: Graph, slot_seconds: float, prices: Prices, state: State, ro
     return state.done[row]
 
 
-@kernel
+@inner
 def _finish(graph: Graph, truth: Speeds, prices: Prices, state: State, row: int) -> None:
     query, nodes = state.query[row], state.route.shape[1]
     query.begin, query.predicted_s, query.real_s, query.oracle_s = nodes, np.inf, np.inf, np.nan
@@ -82,7 +82,7 @@ def _finish(graph: Graph, truth: Speeds, prices: Prices, state: State, row: int)
         state.reward[row] -= prices.excess * min(excess, MOST_EXCESS)
 
 
-@leaf
+@inner_leaf
 def _observe(graph: Graph, state: State, row: int, tree: Tree) -> None:
     query, table, estimates, places = (
         state.query[row],
@@ -123,6 +123,6 @@ def _observe(graph: Graph, state: State, row: int, tree: Tree) -> None:
     progress[6] = _within(query.scale / 1800)
 
 
-@leaf
+@inner_leaf
 def _within(value: float) -> float:
     return min(max(value, -FEATURE_LIMIT), FEATURE_LIMIT)

@@ -1,6 +1,6 @@
 """The rules of `TourBuild-v0`, for a batch of tours."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium import spaces
 
-from ...problems.errors import WaygymError, require_choice
-from ...problems.tour import load_trajectories
+from ...problems.errors import WaygymError
+from ...problems.tour import Trajectories, load_trajectories
 from ...problems.tour.features import FEATURES, WHOLE, table_without, tables_of
-from ..dynamics import Columns, Observation
+from ..dynamics import Columns, DrawQuery, Observation, Scorer, scorer_among
 from . import play
-from .play import FORFEIT, LENGTH, PLACED, PROGRESS_FEATURES, State, new_state
+from .play import LENGTH, PLACED, PROGRESS_FEATURES, State, new_state
 
 METRICS = ("f1", "pairs_f1")
 FEATURE_LIMIT, FOLDS = 8.0, 4
@@ -37,15 +37,14 @@ class TourDynamics:
         data: Any = None,
         *,
         split: str | None = "train",
-        reward: str | Callable[[Sequence[Any]], float] = "pairs_f1",
+        reward: str | Scorer = "pairs_f1",
+        queries: DrawQuery | None = None,
     ) -> None:
         self.trajectories, self.split = load_trajectories(data), split
-        self.scorer = reward if callable(reward) else None
-        self.metric = 0 if callable(reward) else _metric(reward)
+        self.scorer, self.queries = scorer_among(reward, METRICS), queries
+        self.metric = METRICS.index(reward) if isinstance(reward, str) else 0
         whole = split in ("all", None)
-        self.history = (
-            self.trajectories if whole else self.trajectories.only(self.trajectories.in_split("train"))
-        )
+        self.history = self.trajectories if whole else self.trajectories.training
         self.folds = FOLDS if split in ("train", "all") else 0
         self.tables, pois = tables_of(self.history, self.folds), len(self.trajectories.sights)
         self.action_space = spaces.Discrete(pois)
@@ -56,31 +55,13 @@ class TourDynamics:
         )
         self._ids = np.fromiter(self.trajectories.sights.ids, object)
 
-    def __deepcopy__(self, _: Any) -> "TourDynamics":
-        """It holds only settings and data, so copies of an environment can share it."""
-        return self
-
     @cached_property
     def scenarios(self) -> list[Scenario]:
         """One for each trajectory of the split that has a POI between its ends."""
-        data, (first, _, poi, *_) = self.trajectories, self.trajectories.visits
-        truths = data.long[data.in_split(str(self.split))[data.long]]
-        tables = table_without(data, self.folds) if self.folds else np.full(len(data), WHOLE)
-        if not len(truths):
-            raise WaygymError(
-                f"the {self.split} split of {data.name} has no trajectory of three or more POIs"
-            )
-        columns = (
-            poi[first[truths]],
-            poi[first[truths + 1] - 1],
-            data.lengths[truths],
-            truths,
-            tables[truths],
-        )
-        return [Scenario(*row) for row in np.column_stack(columns).tolist()]
+        return self.trajectories.derived(_scenarios, str(self.split), self.folds)
 
     def draw(self, rng: np.random.Generator, options: Mapping[str, Any]) -> Scenario:
-        if options:
+        if options := options or (self.queries and self.queries(rng)) or {}:
             return self._asked_for(options)
         scenarios = self.scenarios
         return scenarios[int(rng.random() * len(scenarios))]
@@ -94,17 +75,7 @@ class TourDynamics:
         return {"data": [self.trajectories.name] * len(rows)}
 
     def step(self, state: State, actions: np.ndarray, first: int, last: int) -> None:
-        playing = ~state.done[first:last] if self.scorer else None
         play.step(self.tables, self.trajectories.visits, self.metric, state, actions, first, last)
-        if self.scorer:
-            for row in first + np.flatnonzero(
-                playing & state.done[first:last] & (state.reward[first:last] != FORFEIT)
-            ):
-                state.reward[row] = score = self.scorer(
-                    self._ids[state.tour[row, : state.query[row, LENGTH]]].tolist()
-                )
-                if not 0 <= score <= 1:
-                    raise WaygymError(f"a reward function must give a score from 0 to 1, not {score}")
 
     def observe(self, state: State) -> Observation:
         return {"action_mask": state.mask, "pois": state.pois, "progress": state.progress}
@@ -117,7 +88,7 @@ class TourDynamics:
             "tour": [tuple(tour[:count]) for tour, count in zip(tours, placed, strict=True)],
             "f1": f1,
             "pairs_f1": pairs_f1,
-            "invalid_action": (state.reward[chosen] == FORFEIT).tolist(),
+            "invalid_action": (state.query[chosen, PLACED] < state.query[chosen, LENGTH]).tolist(),
         }
 
     def render(self, state: State, row: int, scenario: Scenario) -> np.ndarray:
@@ -130,11 +101,14 @@ class TourDynamics:
             draw_tours(self.history, {label: tour}, scenario.end, self.trajectories.name, whole=True)
         )
 
+    @cached_property
+    def _by_trajectory(self) -> dict[str, Scenario]:
+        return {str(self.trajectories.ids[scenario.truth]): scenario for scenario in self.scenarios}
+
     def _asked_for(self, options: Mapping[str, Any]) -> Scenario:
         if set(options) == {"trajectory"}:
-            for scenario in self.scenarios:
-                if str(self.trajectories.ids[scenario.truth]) == str(options["trajectory"]):
-                    return scenario
+            if scenario := self._by_trajectory.get(str(options["trajectory"])):
+                return scenario
             raise WaygymError(f"the {self.split} split has no long trajectory {options['trajectory']!r}")
         if set(options) != {"start", "end", "length"}:
             raise WaygymError(f"reset takes trajectory, or start, end and length; not {', '.join(options)}")
@@ -146,6 +120,17 @@ class TourDynamics:
         return Scenario(request.start, request.end, request.length)
 
 
-def _metric(name: str) -> int:
-    require_choice("reward", name, METRICS)
-    return METRICS.index(name)
+def _scenarios(data: Trajectories, split: str, folds: int) -> list[Scenario]:
+    first, _, poi, *_ = data.visits
+    truths = data.long[data.in_split(split)[data.long]]
+    tables = table_without(data, folds) if folds else np.full(len(data), WHOLE)
+    if not len(truths):
+        raise WaygymError(f"the {split} split of {data.name} has no trajectory of three or more POIs")
+    columns = (
+        poi[first[truths]],
+        poi[first[truths + 1] - 1],
+        data.lengths[truths],
+        truths,
+        tables[truths],
+    )
+    return [Scenario(*row) for row in np.column_stack(columns).tolist()]

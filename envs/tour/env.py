@@ -37,8 +37,9 @@ class TourBuildEnv(SingleEnv):
     Args:
         data: What `load_trajectories` takes. By default, a generated city with simulated visitors.
         split: The trajectories to play: "train" (80%), "validation" (10%), "test" (10%) or "all".
-        reward: "pairs_f1" or "f1" against the real trajectory, or a function from a tour's ids to a score,
-            such as `ExpectedScore`.
+        reward: "pairs_f1" or "f1" against the real trajectory, or a function of the last step's `info`,
+            such as `ExpectedScore`; see `Scorer`.
+        queries: A function from a NumPy generator to each episode's reset options.
         on_invalid: "terminate", or "raise" to make a masked action an error.
 
     `reset(options=...)` takes a `trajectory` id; or, under a reward function, `start`, `end` and `length`.

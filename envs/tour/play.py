@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import leaf
+from ...problems.kernels import inner_leaf, leaf
 from ...problems.tour.features import FEATURES, Tables, describe
 from ...problems.tour.metrics import f1, pairs_f1
 from ...problems.tour.trajectories import Visits
@@ -72,7 +72,7 @@ def step(
             state.reward[row] = state.scores[row, metric]
 
 
-@leaf
+@inner_leaf
 def _visit(tables: Tables, state: State, row: int, poi: int) -> None:
     query, mask, progress = state.query[row], state.mask[row], state.progress[row]
     state.tour[row, query[PLACED]] = poi

@@ -16,7 +16,8 @@ from ...problems.transit.loading import CitySource
 from ...problems.transit.problem import check_attainable, usual_limits
 from ...problems.transit.scoring import pack, route_violations, unpack
 from ...problems.transit.tables import Tables
-from ..dynamics import Observation, RowByRow
+from ..dynamics import Observation, RowByRow, Scorer, scorer_among
+from .moves import LookAhead
 from .observation import observation_space
 from .play import advance, begin
 from .state import MOVE, OUTCOME, TALLY, Episode, State, View
@@ -50,16 +51,17 @@ class TransitDynamics(RowByRow[State]):
         *,
         stops: int | None = None,
         streets: str | None = None,
+        time_unit: str | None = None,
         routes: int | None = None,
         min_stops: int | None = None,
         max_stops: int | None = None,
         alpha: float | tuple[float, float] | None = None,
         transfer_minutes: float | None = None,
-        reward: str = "final",
+        reward: str | Scorer = "final",
         look_ahead: bool = False,
         start: NetworkLike = (),
     ) -> None:
-        require_choice("reward", reward, ["final", "step"])
+        self.scorer = scorer_among(reward, ["final", "step"])
         generated = {
             key: value for key, value in [("stops", stops), ("streets", streets)] if value is not None
         }
@@ -70,7 +72,7 @@ class TransitDynamics(RowByRow[State]):
         if isinstance(data, Problem):
             usual, self.cities = data, data.city
         else:
-            self.cities = data if callable(data) else load_city(data)
+            self.cities = data if callable(data) else load_city(data, time_unit)
             city = self._city(np.random.default_rng(0))
             usual = Problem(city, usual_limits(city), DEFAULT_ALPHA)
 
@@ -78,7 +80,8 @@ class TransitDynamics(RowByRow[State]):
         self.limits = usual.limits.but(routes, min_stops, max_stops)
         self.alpha_range = _alpha_range(usual.alpha if alpha is None else alpha)
         self.transfer_minutes = usual.transfer_minutes if transfer_minutes is None else transfer_minutes
-        self.step_rewards, self.look_ahead, self.start_routes = reward == "step", look_ahead, _frozen(start)
+        self.step_rewards, self.start_routes = reward == "step", _frozen(start)
+        self.look_ahead: LookAhead = True if look_ahead else None
         check_attainable(usual.city, self.limits)
         for bound in self.alpha_range:  # Bad settings fail now, not at some later reset.
             Scenario(Problem(usual.city, self.limits, bound, self.transfer_minutes), self.start_routes)
@@ -119,18 +122,18 @@ class TransitDynamics(RowByRow[State]):
         episodes, problem = state.episodes, scenario.problem
         for batched, table in zip(episodes.tables, problem.city.tables, strict=True):
             batched[row] = table
-        settings = (*problem.terms, self.look_ahead, self.step_rewards)
+        settings = (*problem.terms, self.step_rewards)
         episodes.tally[row] = settings + (0,) * (len(TALLY.names or ()) - len(settings))
         episodes.network.lengths[row] = 0
         if scenario.start:
             stops, lengths = scenario.packed_start
             episodes.network.stops[row, : len(stops), : stops.shape[1]] = stops
             episodes.network.lengths[row, : len(lengths)] = lengths
-        begin(state, row, problem.city.xy)
+        begin(state, row, problem.city.xy, self.look_ahead)
         return {"data": problem.city.name, "alpha": float(problem.alpha)}
 
     def step(self, state: State, actions: np.ndarray, first: int, last: int) -> None:
-        advance(state, actions, first, last)
+        advance(state, actions, first, last, self.look_ahead)
 
     def observe(self, state: State) -> Observation:
         return state.seen._asdict()
@@ -146,7 +149,10 @@ class TransitDynamics(RowByRow[State]):
         return draw_frame(scenario.problem, _network(state, row, scenario), in_progress)
 
     def _city(self, rng: np.random.Generator) -> City:
-        return self.cities(rng) if callable(self.cities) else self.cities
+        city = self.cities(rng) if callable(self.cities) else self.cities
+        if not isinstance(city, City):
+            raise WaygymError(f"a generator of cities must return a City, not {type(city).__name__}")
+        return city
 
 
 def _network(state: State, row: int, scenario: Scenario) -> Network:

@@ -43,13 +43,15 @@ class TransitDesignEnv(SingleEnv):
         `cost`, `att`, `rtt`, `d0`, `d1`, `d2`, `dun`, `feasible` and `invalid_action`.
 
     Args:
-        data: A data set's name, a folder, a `City`, a `Problem`, or a function from a NumPy generator
+        data: What `load_city` takes, a `Problem`, or a function from a NumPy generator
             to a `City` of one size. By default, a new generated city at each reset.
         stops, streets: The size (20) and street pattern ("mumford") of generated cities.
+        time_unit: That of a folder's or a graph's times.
         routes, min_stops, max_stops: By default the data's own, or else n // 2, 2 and 12.
         alpha: The passengers' weight in the cost (0.5), or a pair (low, high) to draw it from per episode.
         transfer_minutes: The penalty for a transfer (5).
         reward: "final" pays at the last step; "step" pays each step's fall in cost, counted from 0.
+            A function of the last step's `info` gives a reward of your own; see `Scorer`.
         look_ahead: Also mask actions that lead away from a feasible network.
         start: Routes that stand before the first step. They count toward `routes`.
         on_invalid: "terminate", or "raise" to make a masked action an error.

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf
 from ...problems.transit.tables import Tables
 from .state import BACK, Episode
 
 SEARCH_STEPS_PER_STOP = 100  # Finishing a route is a longest-path problem, so the search needs a bound.
 
 
-@leaf
+@inner_leaf
 def parts_due(parts: int, routes_left: int) -> int:
     """Each route must make its share of the joins still needed.
 
@@ -26,7 +26,7 @@ def parts_due(parts: int, routes_left: int) -> int:
     return parts - max((joins - late + early - 1) // early, min(joins, 1))
 
 
-@kernel
+@inner
 def keep_finishable(episode: Episode, route: np.ndarray, moves: np.ndarray) -> int:
     """Keep the moves after which the route can still reach `min_stops` and end at terminals."""
     tables, tally = episode.tables, episode.tally
@@ -48,7 +48,7 @@ def keep_finishable(episode: Episode, route: np.ndarray, moves: np.ndarray) -> i
     return _compact(moves, keep)
 
 
-@kernel
+@inner
 def keep_on_pace(episode: Episode, route: np.ndarray, moves: np.ndarray) -> int:
     """Keep the moves after which the route has room for the joins that are due, or else for the most."""
     tally, part = episode.tally, episode.part
@@ -70,7 +70,7 @@ def keep_on_pace(episode: Episode, route: np.ndarray, moves: np.ndarray) -> int:
     return _compact(moves, keep)
 
 
-@leaf
+@inner_leaf
 def other_end(route: np.ndarray, move: Any) -> int:
     """The end of the route that the move leaves as it is."""
     if len(route) == 0:
@@ -78,7 +78,7 @@ def other_end(route: np.ndarray, move: Any) -> int:
     return route[0] if move.end == BACK else route[-1]
 
 
-@leaf
+@inner_leaf
 def joins_a_part(part: np.ndarray, on_route: int, path: np.ndarray, length: int) -> bool:
     """Whether the last of the path's stops is in a part that neither the route nor the path has met."""
     reached = part[path[length - 1]]
@@ -88,7 +88,7 @@ def joins_a_part(part: np.ndarray, on_route: int, path: np.ndarray, length: int)
     return new
 
 
-@kernel
+@inner
 def hops_to_another_part(tables: Tables, part: np.ndarray, route: np.ndarray) -> np.ndarray:
     """For each stop, the fewest streets to a part not its own, passing no stop of the route."""
     n = len(part)
@@ -115,7 +115,7 @@ def hops_to_another_part(tables: Tables, part: np.ndarray, route: np.ndarray) ->
     return hops
 
 
-@leaf
+@inner_leaf
 def _can_finish(
     tables: Tables, tally: Any, taken: np.ndarray, tip: int, other: int, size: int, stack: np.ndarray
 ) -> bool:
@@ -152,7 +152,7 @@ def _can_finish(
     return found
 
 
-@leaf
+@inner_leaf
 def _compact(moves: np.ndarray, keep: np.ndarray) -> int:
     """Also keeps the stems of each kept move: a route can go on from them in the same way."""
     below = 0

@@ -3,7 +3,7 @@
 import numpy as np
 from gymnasium import spaces
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf
 from ...problems.transit.cost import route_minutes
 from ...problems.transit.trips import NO_PATH, trip_minutes
 from .state import HALT, Episode, View, action_of, current_route
@@ -25,7 +25,7 @@ def observation_space(n: int) -> spaces.Dict:
     )
 
 
-@leaf
+@inner_leaf
 def show_city(episode: Episode, view: View, row: int, xy: np.ndarray) -> None:
     tables, longest_drive, n = episode.tables, episode.tally.longest_drive, len(xy)
     west, east, south, north, peak_demand = np.inf, -np.inf, np.inf, -np.inf, 0.0
@@ -45,7 +45,7 @@ def show_city(episode: Episode, view: View, row: int, xy: np.ndarray) -> None:
             view.demand[row, i, j] = tables.demand[i, j] / peak_demand
 
 
-@kernel
+@inner
 def show_progress(episode: Episode, view: View, row: int) -> None:
     tally, route, n = episode.tally, current_route(episode), len(episode.part)
     scale, transfer_minutes = 1 / tally.longest_drive, tally.transfer_minutes

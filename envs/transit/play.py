@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf
+from ...problems.kernels import inner, inner_leaf, kernel
 from ...problems.transit.cost import cost_ceiling, route_minutes, total_up
 from ...problems.transit.tables import Tables
 from ...problems.transit.trips import add_rides, clear_trips, relax, transfer_percentages
 from .look_ahead import parts_due
-from .moves import list_moves, list_openings
+from .moves import LookAhead, list_moves, list_openings
 from .observation import show_city, show_progress
 from .state import FRONT, HALT, Episode, State, current_route, episode_at, terms_of
 
 
 @kernel
-def begin(state: State, row: int, xy: np.ndarray) -> None:
+def begin(state: State, row: int, xy: np.ndarray, look_ahead: LookAhead) -> None:
     """Expects the row's tables, its settings and the routes that it starts from."""
     episode = episode_at(state.episodes, row)
     tally, n = episode.tally, len(episode.part)
@@ -29,14 +29,14 @@ def begin(state: State, row: int, xy: np.ndarray) -> None:
     for stop in range(n if tally.route else 0):
         relax(episode.trips, stop)
     tally.parts_due = parts_due(tally.parts, tally.routes - tally.route)
-    list_openings(episode)
-    list_moves(episode)
+    list_openings(episode, look_ahead)
+    list_moves(episode, look_ahead)
     show_city(episode, state.seen, row, xy)
     show_progress(episode, state.seen, row)
 
 
 @kernel
-def advance(state: State, actions: np.ndarray, first: int, last: int) -> None:
+def advance(state: State, actions: np.ndarray, first: int, last: int, look_ahead: LookAhead) -> None:
     for row in range(first, last):
         state.reward[row] = 0.0
         if state.done[row]:
@@ -51,7 +51,7 @@ def advance(state: State, actions: np.ndarray, first: int, last: int) -> None:
         if done:
             tally.moves, tally.can_halt = 0, True
         else:
-            list_moves(episode)
+            list_moves(episode, look_ahead)
         if done or tally.step_rewards:
             _charge(state, row, episode, legal)
         show_progress(episode, state.seen, row)
@@ -69,7 +69,7 @@ def stored_path(tables: Tables, near: int, far: int) -> np.ndarray:
     return path
 
 
-@kernel
+@inner
 def _extend(episode: Episode, action: int) -> None:
     n, tally = len(episode.part), episode.tally
     end, pair = divmod(action - 1, n * n)
@@ -86,7 +86,7 @@ def _extend(episode: Episode, action: int) -> None:
         relax(episode.trips, stop)
 
 
-@kernel
+@inner
 def _halt(episode: Episode) -> None:
     tally = episode.tally
     tally.rtt += route_minutes(episode.tables, current_route(episode))
@@ -94,7 +94,7 @@ def _halt(episode: Episode) -> None:
     tally.parts_due = parts_due(tally.parts, max(tally.routes - tally.route, 1))
 
 
-@kernel
+@inner
 def _run_buses(episode: Episode, route: np.ndarray) -> None:
     """Offer the route's rides and join its parts. The trips still need relaxing."""
     part = episode.part
@@ -107,7 +107,7 @@ def _run_buses(episode: Episode, route: np.ndarray) -> None:
                 part[other] = into if part[other] == joined else part[other]
 
 
-@leaf
+@inner_leaf
 def _charge(state: State, row: int, episode: Episode, legal: bool) -> None:
     tables, tally = episode.tables, episode.tally
     totals = total_up(tables, episode.network, episode.trips, terms_of(tally))

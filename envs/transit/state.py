@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...problems.kernels import kernel, leaf, pasted
+from ...problems.kernels import inner, inner_leaf, pasted
 from ...problems.transit.cost import Routes, Terms
 from ...problems.transit.tables import Tables
 
@@ -17,7 +17,6 @@ MOVE = np.dtype([("end", np.int16), ("near", np.int16), ("far", np.int16), ("len
 TALLY = np.dtype(
     [
         *Terms.__annotations__.items(),
-        ("look_ahead", bool),
         ("step_rewards", bool),
         ("route", int),  # the index of the route in progress
         ("rtt", float),
@@ -96,7 +95,7 @@ def episode_at(episodes: Episode, row: int) -> Episode:
     )
 
 
-@leaf
+@inner_leaf
 def terms_of(tally: Any) -> Terms:
     return Terms(
         tally.alpha,
@@ -108,13 +107,13 @@ def terms_of(tally: Any) -> Terms:
     )
 
 
-@kernel
+@inner
 def current_route(episode: Episode) -> np.ndarray:
     """The route in progress; once all are finished, the last."""
     index = min(episode.tally.route, episode.tally.routes - 1)
     return episode.network.stops[index, : episode.network.lengths[index]]
 
 
-@leaf
+@inner_leaf
 def action_of(end: int, near: int, far: int, stops: int) -> int:
     return 1 + (end * stops + near) * stops + far

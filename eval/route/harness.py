@@ -17,6 +17,7 @@ from ...problems.route.gaps import DAY_SECONDS
 from ...problems.route.queries import CLASSES, departure_seconds
 from ...problems.route.roads import Graph
 from ...problems.solving import DEFAULT_BUDGET, Budget, Solver
+from ..cells import NO_CELLS, Cells
 from ..intervals import margin
 
 TOLERANCE = 1e-6
@@ -55,7 +56,7 @@ class Benchmark:
         with tqdm(desc=name, total=len(outcomes), unit=" queries", leave=False, disable=quiet) as bar:
             for rows, trips in self.queries.by_slot(self.traffic):
                 began = working_clock()
-                routes = solver(trips, budget=self.budget).solution
+                routes = Routes.of(self.traffic.roads, solver(trips, seed=0, budget=self.budget).solution)
                 outcomes["search_s"][rows] = (working_clock() - began - routes.forecast_seconds) / len(rows)
                 outcomes["real_s"][rows] = real_seconds(self.traffic, trips, routes)
                 outcomes["predicted_s"][rows], outcomes["expanded"][rows] = (
@@ -76,8 +77,10 @@ def real_seconds(traffic: Traffic, trips: Trips, routes: Routes) -> np.ndarray:
     seconds = _drive_each(traffic.roads.graph, truth, links, ends, trips.sources, trips.targets, trips.clocks)
     for trip in np.flatnonzero(np.isnan(seconds))[:1]:
         source, target = (traffic.roads.ids[nodes[trip]] for nodes in (trips.sources, trips.targets))
-        fault = "the solver's route does not lead" if len(routes.links[trip]) else "no road leads"
-        raise WaygymError(f"{fault} from {source} to {target} in {traffic.name}")
+        way = f"from {source} to {target} in {traffic.name}"
+        if len(routes.links[trip]):
+            raise WaygymError(f"the solver's route does not lead {way}")
+        raise WaygymError(f"no road leads {way}; choose other nodes, or add the missing links")
     return seconds
 
 
@@ -110,6 +113,8 @@ class Row:
             "length_class": self.length_class,
             "n": len(self.excess),
             "fr1": float((self.excess > TOLERANCE).mean()),
+            "fr1_margin": margin(self.excess > TOLERANCE, days),
+            "expanded_margin": margin(self.outcomes["expanded"], days),
             "fr2": float(self.excess.mean()),
             "fr2_margin": margin(self.excess, days),
             "fr2_daytime": float(daytime.mean()) if len(daytime) else None,
@@ -120,9 +125,18 @@ class Row:
         }
 
 
-def evaluate(benchmark: Benchmark, solvers: Mapping[str, Solver[Trips, Routes]]) -> list[Row]:
+def evaluate(
+    benchmark: Benchmark, solvers: Mapping[str, Solver[Trips, Routes]], cells: Cells = NO_CELLS
+) -> list[Row]:
     """Each method is compared with `static` if that is among them, and else with the first."""
-    outcomes = {method: benchmark.run(solver, method) for method, solver in solvers.items()}
+
+    def run(method: str) -> np.ndarray:
+        cell = cells.get(
+            lambda: benchmark.run(solvers[method], method).tolist(), benchmark.traffic.name, method
+        )
+        return np.array([*map(tuple, cell)], OUTCOME)
+
+    outcomes = {method: run(method) for method in solvers}
     classes, reference = benchmark.queries.classes, "static" if "static" in solvers else next(iter(solvers))
     groups = {name: classes == index for index, name in enumerate(CLASSES) if index in classes}
     rows = []

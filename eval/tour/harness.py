@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...problems.errors import WaygymError, require_choice
 from ...problems.kernels import working_clock
 from ...problems.solving import DEFAULT_BUDGET, Budget, Solver
 from ...problems.tour import Request, Tour, Trajectories, f1, pairs_f1
+from ..cells import NO_CELLS, Cells
 from ..intervals import margin
 from .published import LEFT_OUT, poster_name, published
 
@@ -56,6 +58,7 @@ class Row:
         for name in ("f1", "pairs_f1"):
             lead = None if self.reference is None else self.outcomes[name] - self.reference.outcomes[name]
             entry[f"{name}_sd"] = float(self.outcomes[name].std())
+            entry[f"{name}_margin"] = margin(self.outcomes[name], users)
             entry[f"{name}_difference"] = None if lead is None else float(lead.mean())
             entry[f"{name}_difference_margin"] = None if lead is None else margin(lead, users)
         return entry | {
@@ -71,13 +74,17 @@ def evaluate(
     held_out: np.ndarray | None = None,
     seed: int = 0,
     budget: Budget = DEFAULT_BUDGET,
+    cells: Cells = NO_CELLS,
 ) -> list[Row]:
     """Each method is compared with `rank` if that is among them, and else with the first."""
     held_out, each = select(city) if held_out is None else held_out, Budget(budget.seconds, budget.iterations)
 
     def fold(index: int) -> list[tuple[Tour, tuple[float, ...]]]:
         request = city.hold_out(index)
-        return [_answer(solver, request, city[index], seed, each) for solver in solvers.values()]
+        return [
+            cells.get(partial(_answer, solver, request, city[index], seed, each), city.name, index, method)
+            for method, solver in solvers.items()
+        ]
 
     with threadpool_limits(1), ThreadPoolExecutor(budget.threads) as pool:
         answers = (pool.map if budget.threads > 1 else map)(fold, held_out)
@@ -85,7 +92,9 @@ def evaluate(
     rows = {}
     for method, answers in zip(solvers, zip(*folds, strict=True), strict=True):
         tours, outcomes = zip(*answers, strict=True)
-        rows[method] = Row(city, held_out, method, [*tours], np.array([*outcomes], OUTCOME))
+        rows[method] = Row(
+            city, held_out, method, [*map(tuple, tours)], np.array([*map(tuple, outcomes)], OUTCOME)
+        )
     reference = rows.get("rank", next(iter(rows.values())))
     return [row if row is reference else replace(row, reference=reference) for row in rows.values()]
 
@@ -95,16 +104,8 @@ def _answer(
 ) -> tuple[Tour, tuple[float, ...]]:
     began = working_clock()
     result = solver(request, seed=seed, budget=budget)
-    seconds, tour = working_clock() - began, np.array(result.solution)
-    known = (
-        tour.dtype.kind in "iu" and tour.ndim == 1 and np.isin(tour, range(len(request.history.sights))).all()
-    )
-    if not (known and len(tour) >= 2 and (tour[0], tour[-1]) == (request.start, request.end)):
-        raise WaygymError(
-            f"a tour must be POI positions from {request.start} to {request.end}, not {result.solution}"
-        )
+    seconds, tour = working_clock() - began, np.array(request.checked(result.solution))
     if result.interrupted:
         raise KeyboardInterrupt
-    tour = tour.astype(np.int64)
     faults = (len(set(tour)) < len(tour), len(tour) != request.length, result.proved_optimal is False)
     return tuple(tour.tolist()), (f1(truth, tour), pairs_f1(truth, tour), *faults, seconds)

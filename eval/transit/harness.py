@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -12,6 +12,8 @@ from tqdm import tqdm
 from ...problems.kernels import working_clock
 from ...problems.solving import DEFAULT_BUDGET, Budget, InfeasibleError, Result, Solver
 from ...problems.transit import Network, Problem, Score, score
+from ..cells import NO_CELLS, Cells
+from ..intervals import margin
 from .published import METRICS, published
 
 TARGETS = {"passenger": "att", "operator": "rtt"}
@@ -70,6 +72,8 @@ class Row:
             "n": len(self.outcomes),
             "feasible": bool(self.values("feasible").all()),
             **{name: float(self.values(name).mean()) for name in (*METRICS, "cost", "seconds", "candidates")},
+            "feasible_share": float(self.values("feasible").mean()),
+            **{f"{name}_margin": margin(self.values(name)) for name in ("att", "rtt")},
             "att_sd": self.spread("att"),
             "rtt_sd": self.spread("rtt"),
             "lower_bound": self.lower_bound,
@@ -96,7 +100,8 @@ def run_solver(
             raise
         result = error.result or Result((), 0)
     seconds = working_clock() - began
-    return Outcome(result, score(problem, result.solution), seconds)
+    routes = problem.city.named(map(problem.city.positions, result.solution))
+    return Outcome(replace(result, solution=routes), score(problem, routes), seconds)
 
 
 def evaluate(
@@ -107,17 +112,27 @@ def evaluate(
     *,
     bound: Callable[[Problem], float | None] = lambda _: None,
     jobs: int = 1,
+    cells: Cells = NO_CELLS,
 ) -> list[Row]:
     """Each method on each problem, with `jobs` runs at a time."""
     bounds = {problem: bound(problem) for problem in problems}
     runs = [*product(bounds, solvers, seeds)]
 
-    def run(problem: Problem, method: str, seed: int) -> Outcome:
+    def solve(problem: Problem, method: str, seed: int) -> dict[str, Any]:
         quiet = Budget(budget.seconds, budget.iterations, budget.threads)
         outcome = run_solver(solvers[method], problem, seed, quiet, allow_failure=True)
         if outcome.result.interrupted:  # A run cut short has no place in a comparison.
             raise KeyboardInterrupt
-        return outcome
+        return asdict(outcome.result) | {"seconds": outcome.seconds}
+
+    def run(problem: Problem, method: str, seed: int) -> Outcome:
+        cell = dict(
+            cells.get(
+                lambda: solve(problem, method, seed), problem.city.name, problem.objective, method, seed
+            )
+        )
+        routes, seconds = tuple(map(tuple, cell.pop("solution"))), cell.pop("seconds")
+        return Outcome(Result(routes, **cell), score(problem, routes), seconds)
 
     with ThreadPoolExecutor(jobs) as pool:
         finished = (pool.map if jobs > 1 else map)(lambda cell: run(*cell), runs)

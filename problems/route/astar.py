@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel, leaf
-from .roads import Graph, Roads
-from .tree import CLOSED, EXPANDED, OPEN, Tree, new_tree, offer, plant, take
+from ..kernels import inner_leaf, kernel, leaf
+from .roads import Graph
+from .tree import CLOSED, EXPANDED, OPEN, Tree, offer, plant, take
 
 REOPENING = 2
 """Closed nodes reopen until a search has made this many expansions per node. It then ends within one more."""
@@ -19,11 +19,11 @@ class Speeds(NamedTuple):
     slot_seconds: float
 
 
-@leaf
+@inner_leaf
 def cross(graph: Graph, speeds: Speeds, link: int, clock: float) -> float:
     """When a car that enters at `clock` leaves. Its speed changes with each slot, so it overtakes nobody."""
     last, left = len(speeds.kmh) - 1, 3.6 * graph.metres[link]
-    slot = min(int(clock / speeds.slot_seconds), last)
+    slot = last if clock >= last * speeds.slot_seconds else int(clock / speeds.slot_seconds)
     while True:
         kmh, end = speeds.kmh[np.uint64(slot), link], (slot + 1) * speeds.slot_seconds
         if slot == last or left <= kmh * (end - clock):
@@ -40,7 +40,7 @@ def drive(graph: Graph, speeds: Speeds, links: np.ndarray, clock: float) -> floa
     return arrival - clock
 
 
-@leaf
+@inner_leaf
 def expand(graph: Graph, speeds: Speeds, estimates: np.ndarray, tree: Tree, place: int, target: int) -> int:
     """One step of the paper's Algorithm 1, on the open node at this place. Returns that node."""
     node = take(tree, place)
@@ -66,7 +66,7 @@ def search(
     _grow(graph, speeds, estimates, tree, target)
 
 
-@leaf
+@inner_leaf
 def _grow(graph: Graph, speeds: Speeds, estimates: np.ndarray, tree: Tree, target: int) -> None:
     while tree.counts[OPEN] and expand(graph, speeds, estimates, tree, 0, target) != target:
         pass
@@ -80,23 +80,3 @@ def trace(graph: Graph, tree: Tree, node: int, links: np.ndarray) -> int:
         begin -= 1
         links[begin], link = link, tree.via[graph.tail[link]]
     return begin
-
-
-def sweep(roads: Roads, link_seconds: np.ndarray, nodes: np.ndarray, backward: bool = False) -> np.ndarray:
-    """(given nodes, all nodes): the least time from each given node, or to it, at fixed link times."""
-    graph, order = roads.backward if backward else (roads.graph, slice(None))
-    # At 3.6 km/h a metre takes a second.
-    steady = Speeds(np.full((1, roads.links), 3.6, np.float32), 1.0)
-    lengths = np.asarray(link_seconds[order], float) * (float(steady.kmh[0, 0]) / 3.6)
-    return _sweep(graph._replace(metres=lengths), steady, np.asarray(nodes, np.int64))
-
-
-@kernel
-def _sweep(graph: Graph, speeds: Speeds, sources: np.ndarray) -> np.ndarray:
-    nodes = len(graph.first) - 1
-    tree, nothing, seconds = new_tree(nodes), np.zeros(nodes, np.float32), np.empty((len(sources), nodes))
-    for row in range(len(sources)):
-        search(graph, speeds, nothing, tree, sources[row], -1, 0.0)
-        for node in range(nodes):
-            seconds[row, node] = tree.arrival[node]
-    return seconds

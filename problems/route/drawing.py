@@ -58,9 +58,11 @@ def draw_speeds(
     figure.suptitle(traffic.name, parse_math=False)
     assert lines
     figure.colorbar(lines, ax=figure.axes, shrink=0.6, label="speed, as a share of the link's free flow")
-    figure.legend(
+    key = figure.legend(
         *figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False
     )
+    for text in key.get_texts():
+        text.set_parse_math(False)
     return figure
 
 

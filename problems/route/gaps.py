@@ -36,7 +36,9 @@ def fill_by_category(profile: np.ndarray, category: np.ndarray) -> np.ndarray:
     medians = np.median(profile, axis=(0, 1))
     known = ~np.isnan(medians)
     if not known.any():
-        raise WaygymError("the training days hold no speed reading")
+        raise WaygymError(
+            "the training days hold no speed reading; check the speeds, or choose other --split-days"
+        )
     for name in np.unique(category[~known]):
         peers = known & (category == name)
         profile[..., ~known & (category == name)] = np.median(medians[peers if peers.any() else known])

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..errors import WaygymError
 from ..kernels import kernel
-from .astar import sweep
 from .forecasts import Forecast
 from .roads import Roads
+from .sweeps import sweep
 
 Estimator = Callable[[int], np.ndarray]
 """From a target's position to the seconds that each node still needs."""

@@ -32,16 +32,7 @@ def load_traffic(
         if not size or size[1:].isdecimal():
             days = TOWN_DAYS if simulate_days is None else simulate_days
             return _town(int(size[1:] or 144), days, split_days and tuple(split_days))
-    from .speed_files import read_traffic  # The town need not wait for pandas to load.
-
-    roads, speeds = _roads_and_speeds(data)
-    if simulate_days is not None:
-        return simulate(roads, simulate_days, split_days=split_days)
-    if speeds is None:
-        raise WaygymError(
-            f"{roads.name} has no speeds.parquet or speeds.csv; add one, or simulate with --simulate-days 30"
-        )
-    return read_traffic(speeds, roads, split_days)
+    return _read(data, split_days and tuple(split_days), simulate_days)
 
 
 @lru_cache(maxsize=2)
@@ -49,18 +40,30 @@ def _town(junctions: int, days: int, split_days: Sequence[int] | None) -> Traffi
     return simulate(generate_town(junctions), days, split_days=split_days)
 
 
-def _roads_and_speeds(data: Any) -> tuple[Roads, Path | None]:
-    from ..datasets import locate
+def _read(data: Any, split_days: Sequence[int] | None, simulate_days: int | None) -> Traffic:
+    from ..datasets import locate, shared  # The town need not wait for pandas to load.
     from .road_files import from_networkx, read_graphml, read_roads
-    from .speed_files import find_speeds
+    from .speed_files import find_speeds, read_traffic
 
-    if isinstance(data, Roads):
-        return data, None
-    if hasattr(data, "to_directed"):
-        return from_networkx(data), None
+    def with_speeds(roads: Roads, folder: Path | None = None) -> Traffic:
+        if simulate_days is not None:
+            return simulate(roads, simulate_days, split_days=split_days)
+        if not (speeds := folder and find_speeds(folder)):
+            raise WaygymError(
+                f"{roads.name} has no speeds.parquet or speeds.csv; add one, or give --simulate-days 30"
+            )
+        return read_traffic(speeds, roads, split_days)
+
+    if isinstance(data, Roads) or hasattr(data, "to_directed"):
+        return with_speeds(data if isinstance(data, Roads) else from_networkx(data))
     if not isinstance(data, str | os.PathLike):
         raise WaygymError(f"data must be a name, a path, a networkx graph, Roads or Traffic, not {data!r}")
-    if Path(data).suffix.lower() == ".graphml":
-        return read_graphml(Path(data).expanduser()), None
+    options = ("route", str(data), split_days, simulate_days)
+    if (path := Path(data).expanduser()).suffix.lower() == ".graphml":
+        return shared(path.parent, lambda: with_speeds(read_graphml(path)), *options)
     folder, dataset = locate(data, "route")
-    return read_roads(folder, dataset.name if dataset else str(data)), find_speeds(folder)
+    return shared(
+        folder,
+        lambda: with_speeds(read_roads(folder, dataset.name if dataset else str(data)), folder),
+        *options,
+    )

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import WaygymError, require_count
-from .astar import sweep
+from ..files import sha256_of
 from .roads import Roads
 from .routing import Trips
+from .sweeps import sweep
 from .traffic import Traffic
 
 CLASSES = ("short", "medium", "long")
@@ -42,6 +43,10 @@ class Queries:
     ) -> "Queries":
         nodes = [np.array([traffic.roads.position(node)]) for node in (source, target)]
         return cls(nodes[0], nodes[1], np.array([departure_seconds(traffic, departure)]), np.array([-1]))
+
+    @property
+    def sha256(self) -> str:
+        return sha256_of(self.sources, self.targets, self.departures, self.classes)
 
     def by_slot(self, traffic: Traffic) -> Iterator[tuple[np.ndarray, Trips]]:
         """The rows that leave in each slot, and what a solver gets of them."""

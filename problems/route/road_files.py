@@ -6,40 +6,52 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
-import pandas as pd
 
 from ..errors import WaygymError
-from ..table_files import plain_ids, read_table
-from .roads import Roads
+from ..files import composed
+from ..table_files import find_table, read_table
+from ..tables import plain_ids
+from .roads import MOST_METRES, Roads, check_size
+from .traffic import KMH_RANGE
 
 SHORTEST_METRES = 0.01  # OpenStreetMap has links of no length.
 
 
 def read_roads(folder: Path, name: str) -> Roads:
-    nodes = read_table(folder / "nodes.csv", ["node_id", "lat", "lon"])
-    edges = read_table(folder / "edges.csv", ["edge_id", "source", "target", "length_m"])
-    ids, link_ids = nodes.unique("node_id"), edges.unique("edge_id")
+    nodes = read_table(find_table(folder, "nodes.csv"), ["node_id", "lat", "lon"])
+    edges = read_table(find_table(folder, "edges.csv"), ["edge_id", "source", "target", "length_m"])
+    check_size(len(nodes), len(edges), folder)
+    ids, link_ids, metres = nodes.unique("node_id"), edges.unique("edge_id"), edges.numbers("length_m")
     lat, lon = nodes.degrees("lat", "lon")
-    ends = [ids.get_indexer(pd.Index(edges.text(column))) for column in ("source", "target")]
-    for column, positions in zip(("source", "target"), ends, strict=True):
-        edges.require(positions >= 0, column, "is not a node_id in nodes.csv")
-    edges.require(edges.numbers("length_m") > 0, "length_m", "must be above 0")
+    ends = [edges.positions(column, ids, nodes.path.name) for column in ("source", "target")]
+    edges.require(
+        (metres > 0) & (metres <= MOST_METRES), "length_m", f"must be above 0 and at most {MOST_METRES:,}"
+    )
     expected = np.full(len(edges), np.nan)
     if "normal_speed_kmh" in edges:
-        expected = edges.numbers("normal_speed_kmh", blanks=True)
-        edges.require(~(expected <= 0), "normal_speed_kmh", "must be above 0, or empty")
-    return Roads(
+        expected = edges.numbers("normal_speed_kmh", blanks=True, small=True)
+        edges.require(
+            ~((expected < KMH_RANGE[0]) | (expected > KMH_RANGE[1])),
+            "normal_speed_kmh",
+            "must be km/h above 0, or empty",
+        )
+    roads = Roads(
         lat,
         lon,
         ends[0],
         ends[1],
-        edges.numbers("length_m"),
-        ids=plain_ids(ids.tolist()),
-        link_ids=link_ids.tolist(),
-        category=edges.text("category") if "category" in edges else "road",
+        metres,
+        ids=ids,
+        link_ids=[*map(str, link_ids)],
+        category=[*map(composed, edges.text("category"))] if "category" in edges else "road",
         expected_kmh=expected,
         name=name,
     )
+    if roads.graph.metres.sum() < roads.straight_metres.sum() / 100:
+        raise WaygymError(
+            f"{edges.path}: the links are far shorter than their ends are apart; give length_m in metres"
+        )
+    return roads
 
 
 def read_graphml(path: Path) -> Roads:
@@ -47,8 +59,8 @@ def read_graphml(path: Path) -> Roads:
 
     try:
         graph = nx.read_graphml(path)
-    except (ParseError, nx.NetworkXError, KeyError, ValueError) as error:
-        raise WaygymError(f"{path} is not valid GraphML: {error}") from None
+    except (OSError, ParseError, nx.NetworkXError, KeyError, ValueError) as error:
+        raise WaygymError(f"cannot read {path} as GraphML: {error}") from None
     return from_networkx(
         nx.relabel_nodes(graph, dict(zip(graph, plain_ids([*graph]), strict=True))), str(path)
     )
@@ -60,6 +72,7 @@ def from_networkx(graph: Any, name: str = "networkx graph") -> Roads:
     A node needs `lat` and `lon`, or `y` and `x` in degrees. An edge needs `length_m` or `length`, and may
     have `category` or `highway`, and `normal_speed_kmh` or `speed_kph`.
     """
+    check_size(len(graph), graph.number_of_edges(), name)
     nodes, edges = [*graph.nodes(data=True)], [*graph.to_directed(as_view=True).edges(data=True)]
     positions = {node: position for position, node in enumerate(graph)}
     lat, lon = (
@@ -80,8 +93,9 @@ def from_networkx(graph: Any, name: str = "networkx graph") -> Roads:
         [positions[target] for _, target, _ in edges],
         np.where(metres == 0, SHORTEST_METRES, metres),
         ids=[*graph],
+        link_ids=[data.get("edge_id", number) for number, (*_, data) in enumerate(edges)],
         category=[words[0] if words else "road" for words in kinds],
-        expected_kmh=np.where(expected > 0, expected, np.nan),
+        expected_kmh=np.where((expected >= KMH_RANGE[0]) & (expected <= KMH_RANGE[1]), expected, np.nan),
         name=name,
     )
 

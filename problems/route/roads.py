@@ -10,6 +10,15 @@ import numpy as np
 from ..errors import WaygymError
 
 METRES_PER_DEGREE = 111_195.0
+MOST_NODES, MOST_LINKS, MOST_METRES = 2_000_000, 5_000_000, 10_000_000
+
+
+def check_size(nodes: int, links: int, source: object) -> None:
+    if nodes > MOST_NODES or links > MOST_LINKS:
+        limit = f"{MOST_NODES:,} nodes and {MOST_LINKS:,} links"
+        raise WaygymError(
+            f"{source}: {nodes:,} nodes and {links:,} links are past the limit of {limit}; cut out a part"
+        )
 
 
 class Graph(NamedTuple):
@@ -42,16 +51,18 @@ class Roads:
         expected_kmh: Any = np.nan,
         name: str = "roads",
     ) -> None:
+        check_size(len(lat), len(metres), name)
         lat, lon, metres = (np.asarray(values, float) for values in (lat, lon, metres))
         ends = np.array([sources, targets], np.int64)
         if not len(metres) or ends.min() < 0 or ends.max() >= len(lat):
             raise WaygymError(f"{name} needs at least one link, and each must join two of its nodes")
         if not ((np.abs(lat) <= 90).all() and (np.abs(lon) <= 180).all()):
             raise WaygymError(f"the positions of {name} must be latitudes and longitudes, in degrees")
-        if not ((metres > 0) & (metres < np.inf)).all():
-            raise WaygymError(f"each link of {name} needs a finite length above 0")
+        if not ((metres > 0) & (metres <= MOST_METRES)).all():
+            raise WaygymError(f"each link of {name} needs a length above 0 and at most {MOST_METRES:,} m")
         order = np.argsort(ends[0], kind="stable")
         self.name, self.ids = name, list(range(len(lat)) if ids is None else ids)
+        self.lat, self.lon = lat, lon
         self.link_ids = [link if link_ids is None else link_ids[link] for link in order.tolist()]
         self.category = np.broadcast_to(np.char.lower(np.asarray(category, str)), len(order))[order]
         self.expected_kmh = np.broadcast_to(np.asarray(expected_kmh, float), len(order))[order]
@@ -69,7 +80,7 @@ class Roads:
 
     def position(self, node: Hashable) -> int:
         if str(node) not in self._positions:
-            raise WaygymError(f"{self.name} has no node {str(node)!r}")
+            raise WaygymError(f"{self.name} has no node {str(node)!r}; use an id of its nodes")
         return self._positions[str(node)]
 
     def named(self, source: int, links: np.ndarray) -> tuple[Any, ...]:

@@ -47,8 +47,10 @@ class Routes:
     """The wall time that went into the forecast."""
 
     @classmethod
-    def through(cls, roads: Roads, paths: Sequence[Sequence[Hashable]]) -> "Routes":
-        """From node ids, for a solver that has no more to tell."""
+    def of(cls, roads: Roads, paths: "Routes | Sequence[Sequence[Hashable]]") -> "Routes":
+        """A solver that has no more to tell may answer with just the nodes' ids along each route."""
+        if isinstance(paths, Routes):
+            return paths
         unknown = np.full(len(paths), np.nan)
         return cls([roads.links_along(path) for path in paths], unknown, unknown)
 

@@ -10,12 +10,11 @@ from ..errors import WaygymError, require_count
 from ..kernels import kernel
 from .astar import Speeds, search
 from .roads import Graph, Roads
-from .traffic import Traffic
+from .traffic import MOST_READINGS, Traffic
 from .tree import new_tree
 
 START = datetime(2024, 1, 1)  # A Monday.
 SLOT_SECONDS, DAY_SLOTS = 300, 288
-MOST_READINGS = 10**9
 FREE_KMH = {"motorway": 100, "trunk": 80, "primary": 60, "secondary": 50, "tertiary": 40, "residential": 30}
 OTHER_KMH = 35
 INCIDENT_CHANCE = 1 / (10 * DAY_SLOTS)  # Per slot, on a link that is full.

@@ -9,12 +9,17 @@ from typing import Any, Self
 import numpy as np
 
 from ..errors import WaygymError, require_choice, require_count
-from .astar import Speeds, sweep
+from ..files import sha256_of
+from .astar import Speeds
 from .gaps import DAY_SECONDS, HOLD_SECONDS, WINDOW_SECONDS, daily_quantile, fill_by_category, fill_gaps
 from .roads import Roads
+from .sweeps import sweep
 
 PARTS = ("train", "validation", "test")
 MOST_DELAY = 12.0
+MOST_READINGS, SHORTEST_SLOT = 10**9, 30
+KMH_RANGE = (1e-3, 1e5)
+"""Wide enough for faulty sensors, and narrow enough that no time overflows a float32."""
 
 
 class Traffic:
@@ -38,6 +43,9 @@ class Traffic:
         expected: np.ndarray | None = None,
         simulated: bool = False,
     ) -> None:
+        require_count("the seconds of a slot", slot_seconds, SHORTEST_SLOT)
+        if np.size(readings) > MOST_READINGS:
+            raise WaygymError(f"{roads.name} has more than {MOST_READINGS:,} readings; use fewer days")
         self.roads, self.slot_seconds, self.simulated = roads, slot_seconds, simulated
         self.name = f"{roads.name} (simulated)" if simulated else roads.name
         self.midnight = datetime(start.year, start.month, start.day)
@@ -76,6 +84,16 @@ class Traffic:
     def __deepcopy__(self, _: Any) -> Self:
         """It never changes, so copies of an environment can share it."""
         return self
+
+    @property
+    def sha256(self) -> str:
+        return sha256_of(self.roads.graph.tail, self.roads.graph.head, self.roads.graph.metres, self.readings)
+
+    @property
+    def extent(self) -> list[int]:
+        """A mark of the roads, and the second at which the validation days end."""
+        end = self.time(self.slots("validation").stop * self.slot_seconds) - datetime.min
+        return [2 * self.roads.checksum + self.simulated, int(end.total_seconds())]
 
     def before(self, slot: int) -> Self:
         """All that a planner may know at the start of this slot."""
@@ -133,8 +151,13 @@ class Traffic:
         readings = np.require(readings, np.float32, ["C", "W"])
         if readings.ndim != 2 or readings.shape[1] != self.roads.links or not len(readings):
             raise WaygymError(f"speeds need the shape (slots, {self.roads.links}), not {readings.shape}")
-        if np.fmin.reduce(readings, axis=None) <= 0 or np.fmax.reduce(readings, axis=None) == np.inf:
-            raise WaygymError("speeds must be finite and above 0, or NaN for a gap")
+        if (
+            np.fmin.reduce(readings, axis=None) < KMH_RANGE[0]
+            or np.fmax.reduce(readings, axis=None) > KMH_RANGE[1]
+        ):
+            raise WaygymError(
+                "speeds must be finite and above 0 ({:g} to {:g} km/h), or NaN for a gap".format(*KMH_RANGE)
+            )
         if not self.first_slot:
             return readings
         return np.pad(readings, ((self.first_slot, 0), (0, 0)), constant_values=np.nan)

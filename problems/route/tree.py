@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel, leaf
+from ..kernels import inner_leaf, kernel, leaf
 
 UNSEEN, CLOSED = -1, -2
 OPEN, EXPANDED = 0, 1
@@ -79,7 +79,7 @@ def best_places(tree: Tree, places: np.ndarray, rows: int) -> int:
     return listed
 
 
-@leaf
+@inner_leaf
 def _rise(tree: Tree, place: int, node: int, key: float) -> None:
     while place > 0:
         parent = (place - 1) >> 1
@@ -90,6 +90,6 @@ def _rise(tree: Tree, place: int, node: int, key: float) -> None:
     _put(tree, place, node, key)
 
 
-@leaf
+@inner_leaf
 def _put(tree: Tree, place: int, node: int, key: float) -> None:
     tree.heap[np.uint64(place)], tree.keys[np.uint64(place)], tree.place[np.uint64(node)] = node, key, place

@@ -7,10 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..pictures import spread
 from .counts import counts_of
 from .trajectories import Trajectories
 
-COLUMNS, TOUR_COLOUR = 3, "#0072b2"
+COLUMNS, TOUR_COLOUR, LABEL_INCHES = 3, "#0072b2", 0.5
+SPREADING_ROUNDS = 4
 
 
 def draw_tours(
@@ -29,6 +31,11 @@ def draw_tours(
     for index, (label, tour) in enumerate(tours.items(), start=1):
         axes = figure.add_subplot(rows, columns, index)
         xy = draw_pois(axes, history, [*shown, *tour, end], color="0.8")
+        labelled = [*dict.fromkeys([*tour, end])]
+        low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
+        room = LABEL_INCHES / side * (high[0] - low[0])
+        for _ in range(SPREADING_ROUNDS):  # A label that left the frame would lose its arrow.
+            xy[labelled] = spread(xy[labelled], room).clip(low + room / 2, high - room / 2)
         axes.scatter(xy[[*tour], 0], xy[[*tour], 1], 1500, TOUR_COLOUR, alpha=0.12, linewidths=0)
         for a, b in pairwise(tour):
             arrow = {

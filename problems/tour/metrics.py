@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..kernels import leaf
+from ..kernels import inner_leaf, leaf
 
 
 @leaf
@@ -25,7 +25,7 @@ def pairs_f1(truth: np.ndarray, tour: np.ndarray) -> float:
     return 4 * agreed / (len(truth) * (len(truth) - 1) + len(tour) * (len(tour) - 1))
 
 
-@leaf
+@inner_leaf
 def _place(stops: np.ndarray, poi: int) -> int:
     for place in range(len(stops)):
         if stops[place] == poi:

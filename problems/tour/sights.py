@@ -42,7 +42,7 @@ class Sights:
 
     def position(self, poi: Hashable) -> int:
         if str(poi) not in self._positions:
-            raise WaygymError(f"{self.name} has no POI {str(poi)!r}")
+            raise WaygymError(f"{self.name} has no POI {str(poi)!r}; use an id of its POIs")
         return self._positions[str(poi)]
 
     def describe(self, position: int) -> str:

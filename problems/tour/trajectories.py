@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..errors import WaygymError, require_choice, require_count
+from ..files import sha256_of
 from .sights import Sights
 
 Derived = TypeVar("Derived")
@@ -68,10 +69,18 @@ class Trajectories:
         """A random-looking number for each, which follows from its id alone."""
         return np.array([zlib.crc32(str(name).encode()) for name in self.ids.tolist()], np.int64)
 
+    @cached_property
+    def sha256(self) -> str:
+        return sha256_of(*self.visits, self.sights.lat, self.sights.lon, self.sights.category)
+
     def in_split(self, split: str) -> np.ndarray:
         """80% train, 10% validate and 10% test."""
         require_choice("split", split, SPLITS)
         return np.isin(self.lots % 10, SPLITS[split])
+
+    @cached_property
+    def training(self) -> "Trajectories":
+        return self.only(self.in_split("train"))
 
     def only(self, kept: np.ndarray) -> "Trajectories":
         """Those under this mask."""
@@ -94,7 +103,9 @@ class Trajectories:
         require_count("length", length, 2)
         ends, users = [self.sights.position(poi) for poi in (start, end)], [*map(str, self.user_ids)]
         if length - 2 > len(self.sights) - len(set(ends)):
-            raise WaygymError(f"{self.name} has {len(self.sights)} POIs, too few for a tour of {length}")
+            raise WaygymError(
+                f"{self.name} has {len(self.sights)} POIs, too few for a tour of {length}; ask for fewer"
+            )
         if user is not None and str(user) not in users:
             raise WaygymError(f"{self.name} has no user {str(user)!r}")
         return Request(self, ends[0], ends[1], int(length), -1 if user is None else users.index(str(user)))
@@ -121,6 +132,17 @@ class Request:
     def open_pois(self) -> np.ndarray:
         """Those that may lie between the ends."""
         return np.setdiff1d(np.arange(len(self.history.sights)), (self.start, self.end), assume_unique=True)
+
+    def checked(self, answer: Any) -> "Tour":
+        tour = np.array(answer)
+        known = (
+            tour.dtype.kind in "iu"
+            and tour.ndim == 1
+            and np.isin(tour, range(len(self.history.sights))).all()
+        )
+        if not (known and len(tour) >= 2 and (tour[0], tour[-1]) == (self.start, self.end)):
+            raise WaygymError(f"a tour must be POI positions from {self.start} to {self.end}, not {answer}")
+        return tuple(tour.tolist())
 
     def through(self, inner: Any) -> "Tour":
         return (self.start, *np.asarray(inner, int).tolist(), self.end)

@@ -2,8 +2,9 @@
 
 from .city import City, Limits, Network
 from .generators import CityGenerator
+from .graphs import from_networkx
 from .loading import load_city, load_problem
-from .network_files import read_network
+from .network_files import read_network, read_networks
 from .problem import OBJECTIVES, Problem
 from .scoring import Score, score
 
@@ -15,8 +16,10 @@ __all__ = [
     "Network",
     "Problem",
     "Score",
+    "from_networkx",
     "load_city",
     "load_problem",
     "read_network",
+    "read_networks",
     "score",
 ]

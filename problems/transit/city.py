@@ -1,13 +1,17 @@
 """A city: stops, two-way streets and the demand for travel."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import WaygymError, require_count
+from ..errors import WaygymError, require_choice, require_count
+from ..files import sha256_of
+from ..kernels import leaf
 from .tables import tabulate
 
 StopId = int | str
@@ -17,7 +21,17 @@ NetworkLike = Iterable[Sequence[StopId]]
 
 MOST_STOPS = 10_000
 MOST_ROUTES = 10_000
+MOST_ROUTE_STOPS = 1_000_000
 MOST_MINUTES = 1_000_000
+MOST_TRIPS = 1e100
+MINUTES_PER_UNIT = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0}
+PIVOTS = 50
+FAULTS = (
+    "the time from stop {} to stop {} must be above 0, or inf for no street",
+    f"the time from stop {{}} to stop {{}} is past the limit of {MOST_MINUTES:,} minutes; check its unit",
+    "the demand from stop {} to stop {} must be finite and not negative",
+)
+CUT_OFF = "no streets lead from stop {} to stop {}; join them by two-way links, or leave one of the parts out"
 
 
 @dataclass(frozen=True)
@@ -32,6 +46,10 @@ class Limits:
         require_count("routes", self.routes)
         require_count("min_stops", self.min_stops, least=2)
         require_count(f"with min_stops {self.min_stops}, max_stops", self.max_stops, least=self.min_stops)
+        if self.max_stops > MOST_ROUTE_STOPS:
+            raise WaygymError(
+                f"max_stops {self.max_stops} is past the limit of {MOST_ROUTE_STOPS:,}; lower it"
+            )
         if self.routes > MOST_ROUTES:
             raise WaygymError(f"{self.routes} routes are past the limit of {MOST_ROUTES}")
 
@@ -47,52 +65,74 @@ class Limits:
         return f"{self.routes} routes of {self.min_stops} to {self.max_stops} stops"
 
 
-def check_size(stops: int) -> None:
-    require_count("the number of stops", stops, least=2)
+def check_size(stops: int, source: object = "the city") -> None:
+    require_count(f"{source}: the number of stops", stops, least=2)
     if stops > MOST_STOPS:
-        raise WaygymError(f"{stops} stops are past the limit of {MOST_STOPS}")
+        raise WaygymError(
+            f"{source}: {stops} stops are past the limit of {MOST_STOPS}; merge them into zones"
+        )
 
 
 class City:
     """Stops, streets and demand. The arrays are copied, and must not be changed afterwards.
 
     Args:
-        minutes: (n, n) driving time along each street, `inf` where there is none. Each street runs both
-            ways, though not necessarily in the same time. The diagonal is ignored.
+        minutes: (n, n) driving time along each street, `inf` where there is none. The two directions may
+            differ. A link with no way back is left out, with a warning. The diagonal is ignored.
         demand: (n, n) trips from stop to stop. The diagonal is ignored: those trips need no bus.
-        xy: (n, 2) positions, for maps and observations.
+        xy: (n, 2) positions, east and north. Without them, maps lay the stops out by their drives.
         terminal: (n,) whether a route may end at the stop. By default it may end anywhere.
         ids: The stops' names in routes. By default 0 to n - 1.
         name: Says in results where the city came from.
         limits: The limits that a benchmark city is published with.
+        time_unit: That of the given times, which become minutes.
     """
 
     def __init__(
         self,
         minutes: ArrayLike,
         demand: ArrayLike,
-        xy: ArrayLike,
+        xy: ArrayLike | None = None,
         *,
         terminal: ArrayLike | None = None,
         ids: Iterable[StopId] | None = None,
         name: str = "city",
         limits: Limits | None = None,
+        time_unit: str = "minutes",
     ) -> None:
-        n = len(np.atleast_1d(minutes))
+        n = next(iter(getattr(minutes, "shape", ())), 0) or (
+            len(minutes) if isinstance(minutes, Sequence) else 1
+        )
         check_size(n)
-        self.name, self.limits = name, limits
+        require_choice("time unit", time_unit, MINUTES_PER_UNIT)
+        self.name, self.limits, self.time_unit = name, limits, time_unit
         self.minutes = self._shaped("minutes", minutes, (n, n), float)
+        self.minutes *= MINUTES_PER_UNIT[time_unit]
         self.demand = self._shaped("demand", demand, (n, n), float)
-        self.xy = self._shaped("xy", xy, (n, 2), float)
+        self.places = None if xy is None else self._shaped("xy", xy, (n, 2), float)
+        """The positions as they were given."""
         self.terminal = self._shaped("terminal", np.ones(n) if terminal is None else terminal, (n,), bool)
-        self.ids: tuple[StopId, ...] = tuple(range(n) if ids is None else np.array([*ids], object).tolist())
-        self.minutes.flat[:: n + 1] = np.inf
-        self.demand.flat[:: n + 1] = 0
-        self._check()
-        self.tables = tabulate(self.minutes, self.demand / self.demand.sum(), self.terminal)
+        self.ids: tuple[StopId, ...] = tuple(range(n) if ids is None else map(_plain_id, ids))
+        if ids is not None and not len(self.ids) == len(self._position_of) == n:
+            raise WaygymError(f"{name}: ids must be {n} different names")
+        self.tables = tabulate(self.minutes, self.demand / self._checked_demand(), self.terminal)
         self.longest_drive = float(self.tables.drive.max())
         if self.longest_drive == np.inf:
-            self._require(self.tables.drive < np.inf, "no streets lead from stop {} to stop {}")
+            self._refuse(CUT_OFF, *np.argwhere(self.tables.drive == np.inf)[0])
+
+    def __deepcopy__(self, _: object) -> "City":
+        """It never changes, so copies of an environment can share it."""
+        return self
+
+    @cached_property
+    def xy(self) -> np.ndarray:
+        """The given positions, or else a layout in which distances follow the drives (pivot MDS)."""
+        if self.places is not None:
+            return self.places
+        squares = self.tables.drive[:, :: -(-len(self) // PIVOTS)] ** 2
+        centred = squares - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True) + squares.mean()
+        axes, weights, _ = np.linalg.svd(centred, full_matrices=False)
+        return np.ascontiguousarray(axes[:, :2] * np.sqrt(weights[:2]))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -100,12 +140,16 @@ class City:
     def __repr__(self) -> str:
         return f"City({self.name!r}, {len(self)} stops, {self.tables.degree.sum() // 2} streets)"
 
+    @cached_property
+    def sha256(self) -> str:
+        return sha256_of(self.minutes, self.demand, self.terminal)
+
     def positions(self, route: Sequence[StopId]) -> list[int]:
         """Where each of these stop ids stands in the city's arrays."""
         try:
             return [self._position_of[str(stop)] for stop in route]
         except KeyError as error:
-            raise WaygymError(f"{self.name} has no stop {error.args[0]}") from None
+            raise WaygymError(f"{self.name} has no stop {error.args[0]}; use the ids of its nodes") from None
 
     def named(self, routes: Iterable[Iterable[int]]) -> Network:
         """Routes of array positions, as routes of stop ids."""
@@ -116,29 +160,55 @@ class City:
         return {str(stop): position for position, stop in enumerate(self.ids)}
 
     def _shaped(self, what: str, values: ArrayLike, shape: tuple[int, ...], kind: type) -> np.ndarray:
-        array = np.array(values, kind, order="C")
+        try:
+            array = np.array(values, kind, order="C")
+        except (TypeError, ValueError):
+            raise WaygymError(f"{self.name}: {what} must be a dense array of numbers") from None
         if array.shape != shape:
             raise WaygymError(f"{self.name}: {what} must have the shape {shape}, not {array.shape}")
         return array
 
-    def _check(self) -> None:
-        if not len(self.ids) == len(set(self.ids)) == len(self.minutes):
-            raise WaygymError(f"{self.name}: ids must be {len(self.minutes)} different names")
-        self._require(self.minutes > 0, "the time from stop {} to stop {} must be above 0 (inf: no street)")
-        street = self.minutes < np.inf
-        too_long = f"the time from stop {{}} to stop {{}} is past the limit of {MOST_MINUTES:,} minutes"
-        self._require((self.minutes <= MOST_MINUTES) == street, too_long)
-        self._require(street <= street.T, "the street from stop {} to stop {} has no way back")
-        usable = (self.demand >= 0) & (self.demand < np.inf)
-        self._require(usable, "the demand from stop {} to stop {} must be finite and not negative")
-        if not self.demand.any():
-            raise WaygymError(f"{self.name}: there is no demand between different stops")
-        if not np.isfinite(self.xy).all():
+    def _checked_demand(self) -> float:
+        """Checks all the arrays, and returns the trips in all."""
+        fault, a, b, one_way, trips = _tidy(self.minutes, self.demand)
+        if fault >= 0:
+            self._refuse(FAULTS[fault], a, b)
+        if not 0 < trips < np.inf:
+            raise WaygymError(f"{self.name}: there is no demand between different stops; list some trips")
+        if self.places is not None and not np.isfinite(self.places).all():
             raise WaygymError(f"{self.name}: every position in xy must be finite")
         if np.count_nonzero(self.terminal) < 2:
             raise WaygymError(f"{self.name}: at least two stops must be terminals")
+        if one_way:
+            warnings.warn(
+                f"{self.name}: left out {one_way} one-way link(s); routes run both ways", stacklevel=3
+            )
+        return trips
 
-    def _require(self, holds: np.ndarray, message: str) -> None:
-        if not holds.all():
-            a, b = np.argwhere(~holds)[0]
-            raise WaygymError(f"{self.name}: {message.format(self.ids[a], self.ids[b])}")
+    def _refuse(self, fault: str, a: int, b: int) -> None:
+        raise WaygymError(f"{self.name}: {fault.format(self.ids[a], self.ids[b])}")
+
+
+def _plain_id(stop: object) -> StopId:
+    return int(stop) if isinstance(stop, Integral) else str(stop)
+
+
+@leaf
+def _tidy(minutes: np.ndarray, demand: np.ndarray) -> tuple[int, int, int, int, float]:
+    """Clear the diagonals and the one-way links.
+
+    Returns the first of `FAULTS` or -1, its two stops, the links cleared, and the trips in all.
+    """
+    one_way, trips = 0, 0.0
+    for a in range(len(minutes)):
+        minutes[a, a], demand[a, a] = np.inf, 0.0
+        for b in range(len(minutes)):
+            time = minutes[a, b]
+            if not time > 0 or MOST_MINUTES < time < np.inf:
+                return int(time > 0), a, b, 0, 0.0
+            if not 0 <= demand[a, b] <= MOST_TRIPS:
+                return 2, a, b, 0, 0.0
+            if time < np.inf and minutes[b, a] == np.inf:
+                minutes[a, b], one_way = np.inf, one_way + 1
+            trips += demand[a, b]
+    return -1, 0, 0, one_way, trips

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import leaf, pasted
+from ..kernels import inner_leaf, leaf, pasted
 from .tables import Tables, two_way
 from .trips import NO_PATH, trip_minutes
 
@@ -49,7 +49,7 @@ def route_at(network: Routes, index: int) -> np.ndarray:
     return network.stops[index, : network.lengths[index]]
 
 
-@leaf
+@inner_leaf
 def total_up(tables: Tables, network: Routes, trips: np.ndarray, terms: Terms) -> Totals:
     rtt, length_faults, other_faults = 0.0, 0, 0
     for index in range(len(network.lengths)):
@@ -76,7 +76,7 @@ def total_up(tables: Tables, network: Routes, trips: np.ndarray, terms: Terms) -
     return Totals(cost, np.inf if unserved_pairs else served_minutes, rtt, violation == 0)
 
 
-@leaf
+@inner_leaf
 def cost_ceiling(tables: Tables, terms: Terms) -> float:
     """More than the cost of any `terms.routes` routes that follow the streets and are not too long."""
     n = len(tables.minutes)
@@ -104,7 +104,7 @@ def find_faults(tables: Tables, route: np.ndarray, terms: Terms) -> Faults:
     return Faults(max(terms.min_stops - len(route), len(route) - terms.max_stops, 0), repeats, skips, ends)
 
 
-@leaf
+@inner_leaf
 def route_minutes(tables: Tables, route: np.ndarray) -> float:
     """One way. A hop with no street is timed by the quickest streets."""
     total = 0.0
@@ -115,7 +115,7 @@ def route_minutes(tables: Tables, route: np.ndarray) -> float:
     return total
 
 
-@leaf
+@inner_leaf
 def _ride(trips: np.ndarray, demand: np.ndarray, transfer_minutes: float) -> tuple[float, float, float]:
     """Demand-weighted minutes of the served trips; the unserved share of the demand, and of its pairs."""
     minutes = unserved = pairs = unserved_pairs = 0.0

@@ -9,9 +9,8 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from scipy.spatial import KDTree
 
-from ..pictures import frame_of
+from ..pictures import frame_of, spread
 from .city import City, Network
 from .problem import Problem
 from .scoring import score
@@ -26,7 +25,8 @@ MAP_POINTS = 470  # The map's width on the page.
 def draw_map(problem: Problem, network: Network, in_progress: int | None = None) -> Figure:
     """Routes that share a street run side by side. The route with the index `in_progress` is black."""
     city, result = problem.city, score(problem, network)
-    xy = _spread((city.xy - city.xy.min(axis=0)) / (np.ptp(city.xy, axis=0).max() or 1))
+    xy = (city.xy - city.xy.min(axis=0)) / (np.ptp(city.xy, axis=0).max() or 1)
+    xy = spread(xy, 1.15 * _stop_width(len(xy)) / MAP_POINTS)
     routes = [city.positions(route) for route in network]
     figure = Figure(figsize=(7.2, 7.6), dpi=100)
     axes = figure.add_axes((0.02, 0.04, 0.96, 0.88), aspect="equal")
@@ -56,19 +56,6 @@ def save_map(problem: Problem, network: Network, path: str | Path) -> None:
 
 def _stop_width(stops: int) -> float:
     return min(100 / np.sqrt(stops), 17)
-
-
-def _spread(xy: np.ndarray) -> np.ndarray:
-    """Push apart the stops that would cover each other. Some benchmark stops share their position."""
-    room, turn = 1.15 * _stop_width(len(xy)) / MAP_POINTS, np.arange(len(xy))
-    xy = xy + 1e-6 * np.column_stack([np.cos(turn), np.sin(turn)])
-    for _ in range(20):
-        a, b = KDTree(xy).query_pairs(room, output_type="ndarray").T
-        apart = xy[a] - xy[b]
-        push = apart * (room / np.linalg.norm(apart, axis=1, keepdims=True) - 1) / 2
-        np.add.at(xy, a, push)
-        np.subtract.at(xy, b, push)
-    return xy
 
 
 def _draw_routes(axes: Axes, xy: np.ndarray, routes: list[list[int]], in_progress: int | None) -> None:

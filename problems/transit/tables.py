@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import kernel, leaf
+from ..kernels import inner, inner_leaf, kernel
 from .trips import NO_PATH, relax, to_ticks
 
 
@@ -46,13 +46,13 @@ def tabulate(minutes: np.ndarray, demand: np.ndarray, terminal: np.ndarray) -> T
     return tables
 
 
-@leaf
+@inner_leaf
 def two_way(minutes: np.ndarray, a: int, b: int) -> float:
     """Buses run both ways, so a street counts as the mean of its two directions."""
     return (minutes[a, b] + minutes[b, a]) / 2
 
 
-@leaf
+@inner_leaf
 def _list_neighbours(tables: Tables) -> None:
     minutes = tables.minutes
     for i in range(len(minutes)):
@@ -68,7 +68,7 @@ def _list_neighbours(tables: Tables) -> None:
             tables.degree[i] += 1
 
 
-@kernel
+@inner
 def _store_paths(tables: Tables) -> None:
     """Floyd-Warshall in whole ticks. Ties are exact, so the path from j to i mirrors that from i to j."""
     minutes, previous, n = tables.minutes, tables.previous, len(tables.minutes)
@@ -91,7 +91,7 @@ def _store_paths(tables: Tables) -> None:
                 ticks[i, j] = min(through, known)
 
 
-@kernel
+@inner
 def _list_trees(tables: Tables) -> None:
     n = len(tables.minutes)
     stops, lengths = np.empty(n, np.int64), np.empty(n, np.int64)

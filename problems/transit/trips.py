@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels import kernel, leaf
+from ..kernels import inner, inner_leaf, leaf
 
 LEG_ROOM = 2**14
 MICROSECONDS_PER_MINUTE = 60e6
@@ -23,19 +23,19 @@ def to_ticks(minutes: Any) -> float:
     return np.rint(minutes * MICROSECONDS_PER_MINUTE) * LEG_ROOM
 
 
-@leaf
+@inner_leaf
 def trip_minutes(trip: float, transfer_minutes: float) -> float:
     return trip * MINUTES_PER_TICK - transfer_minutes
 
 
-@leaf
+@inner_leaf
 def clear_trips(trips: np.ndarray) -> None:
     for i in range(len(trips)):
         for j in range(len(trips)):
             trips[i, j] = 0.0 if i == j else NO_PATH
 
 
-@leaf
+@inner_leaf
 def add_rides(trips: np.ndarray, route: np.ndarray, minutes: np.ndarray, transfer_minutes: float) -> None:
     """Offer one leg, each way, between every two stops of the route. `relax` then finds the transfers."""
     boarding = to_ticks(transfer_minutes) + 1
@@ -50,7 +50,7 @@ def add_rides(trips: np.ndarray, route: np.ndarray, minutes: np.ndarray, transfe
             trips[b, a] = min(trips[b, a], back)
 
 
-@kernel
+@inner
 def relax(matrix: np.ndarray, via: int) -> None:
     """One round of Floyd-Warshall: let every pair go by way of `via`."""
     onward = matrix[via].copy()  # A view could overlap the row being written, and LLVM would not vectorise.

@@ -1,1 +1,1 @@
-"""The route methods, experiments and benchmarks."""
+"""The route methods and experiments."""

@@ -1,11 +1,13 @@
 """The paper's Tables 2 to 6 and Figs. 2 and 3."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ...eval.cells import Cells
 from ...eval.route import Benchmark, evaluate, results_table
 from ...eval.route.diagnostics import forecast_errors, forecast_table, heuristic_quality, heuristic_table
 from .methods import RouteMethods, parse
@@ -33,19 +35,27 @@ JSON_KEYS = {2: "rows", 3: "ablations", 4: "forecasts", 5: "heuristics"}
 
 
 def table(
-    number: int, benchmark: Benchmark, methods: RouteMethods, names: Sequence[str] | None = None
+    number: int, benchmark: Benchmark, methods: RouteMethods, chosen: Mapping[str, Any], cells: Cells
 ) -> tuple[list[dict[str, Any]], str]:
-    """Its rows and its text, for these methods or else the paper's."""
-    names = names or PAPER_METHODS[number]
+    """Its rows and its text, for the chosen methods or else the paper's."""
+    chosen = chosen or {name: name for name in PAPER_METHODS[number]}
+
+    def by_method(names: Iterable[str], rows_of: Callable[[str], list[Any]]) -> list[dict[str, Any]]:
+        key = (benchmark.traffic.name, "table", number)
+        return [row for name in names for row in cells.get(partial(rows_of, name), *key, name)]
+
     if number == 4:
-        forecasters = {name: methods.forecaster(name) for name, _ in map(parse, names)}
-        rows = forecast_errors(benchmark, forecasters)
+        forecasters = dict.fromkeys(parse(method)[0] for method in chosen.values())
+        rows = by_method(
+            forecasters, lambda name: forecast_errors(benchmark, {name: methods.forecaster(name)})
+        )
         return rows, forecast_table(rows)
-    solvers = {name: methods.solver(name) for name in names}
     if number == 5:
-        rows = heuristic_quality(benchmark, solvers)
+        rows = by_method(
+            chosen, lambda name: heuristic_quality(benchmark, {name: methods.solver(chosen[name])})
+        )
         return rows, heuristic_table(rows)
-    results = evaluate(benchmark, solvers)
+    results = evaluate(benchmark, {name: methods.solver(method) for name, method in chosen.items()}, cells)
     return [row.as_dict() for row in results], results_table(results)
 
 

@@ -1,1 +1,1 @@
-"""The tour methods, figures and benchmarks."""
+"""The tour methods and figures."""

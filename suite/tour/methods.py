@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...problems.errors import WaygymError, require_choice
+from ..own import own_method
 
 if TYPE_CHECKING:
     from ...problems.tour import Trajectories
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 DETERMINISTIC = ("popularity", "rank", "markov", "markov-path", "rank-markov", "rank-markov-path")
 POSTER = ("random", "perstour", "perstour-l", *DETERMINISTIC)
 LEARNED = ("bayes", "bayes-user", "agent")
+NAMES = (*POSTER, *LEARNED)
 USED_BY = {
     "checkpoint": LEARNED,
     "decoder": ("markov-path", "rank-markov-path"),
@@ -36,9 +38,12 @@ class TourMethods:
     """The weight of the rank in the two Rank+ methods. None tunes it."""
     hours: float | None = None
     """PersTour's budget."""
+    network: Any = None
+    """The user's own, for a checkpoint that was trained with it."""
 
-    def solver(self, method: str) -> Any:
-        require_choice("tour method", method, (*POSTER, *LEARNED))
+    def solver(self, method: Any) -> Any:
+        if method not in NAMES:
+            return self._own(method)
         require_choice("decoder", self.decoder, ("search", "ilp"))
         if self.alpha is not None and not 0 <= self.alpha <= 1:
             raise WaygymError(f"alpha must lie from 0 to 1, not {self.alpha}")
@@ -58,12 +63,12 @@ class TourMethods:
             "perstour-l": pers_tour.pers_tour_l,
         }[method]
 
-    def has_seen_city(self, method: str) -> bool:
-        """Whether its weights were trained on this city, so that only the test split may score it."""
-        if method not in LEARNED:
-            return False
-        solver = self.solver(method)
-        return self.city.sights.among((solver.policy.settings if method == "agent" else solver.weights).seen)
+    def _own(self, method: Any) -> Any:
+        from ...agents.tour.recommender import Recommender
+        from ...envs.playing import Player
+
+        own = own_method("tour", method, NAMES, self.network)
+        return Recommender(own) if isinstance(own, Player) else own
 
     def _bayes(self, personal: bool) -> Any:
         from ...baselines.tour.bayes import Bayes, Weights
@@ -73,9 +78,6 @@ class TourMethods:
         return Bayes(Weights.load(own) if own else Weights.shipped(self.city.sights), personal)
 
     def _agent(self) -> Any:
-        from ...agents.tour.policy import TourPolicy
-        from ...agents.tour.recommender import Recommender, shipped_policy
+        from ...agents.tour.policy import shipped_policy
 
-        return Recommender(
-            TourPolicy.load(self.checkpoint) if self.checkpoint else shipped_policy(self.city.sights)
-        )
+        return self._own(Path(self.checkpoint) if self.checkpoint else shipped_policy(self.city.sights))

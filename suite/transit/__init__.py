@@ -1,1 +1,1 @@
-"""The transit experiments and benchmarks."""
+"""The transit methods and experiments."""

@@ -2,33 +2,65 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-
-import numpy as np
+from pathlib import Path
+from typing import Any
 
 from ...agents.transit.planner import LearnedPlanner
 from ...agents.transit.uniform import RandomPlanner
 from ...baselines.transit.anneal import Annealer
 from ...baselines.transit.bounds import lower_bound
 from ...baselines.transit.hybrids import StartedBy
-from ...eval.transit import Row, evaluate
+from ...eval.comparison import Comparison
+from ...eval.transit import evaluate, results_table
+from ...eval.transit.head_start import races, races_table
+from ...eval.transit.plots import plot_races
 from ...problems.solving import Budget
-from ...problems.transit import OBJECTIVES, City, CityGenerator, Limits, Problem, load_city, load_problem
+from ...problems.transit import OBJECTIVES, City, Limits, load_city, load_problem
+from ..comparing import Record
 from ..methods import solver
 
 MUMFORD = ("mumford0", "mumford1", "mumford2", "mumford3")
+LEARNING_SECONDS = 20.0
 PAPER_METHODS = ("lp", "phh", "nihh", "pbco", "nibco")
-GENERATED = {"generated-300": (300, Limits(50, 10, 30)), "generated-1000": (1000, Limits(100, 15, 45))}
+GENERATED = {"generated-300": Limits(50, 10, 30), "generated-1000": Limits(100, 15, 45)}
 
 
-def paper(data: Sequence[str], seeds: Sequence[int], budget: Budget, jobs: int) -> list[Row]:
-    """With no limit in the budget, each method makes the paper's count of iterations."""
-    solvers = {method: solver("transit", method) for method in PAPER_METHODS}
-    return evaluate(_problems(data), solvers, seeds, budget, bound=lower_bound, jobs=jobs)
+def reproduce(
+    name: str, data: Sequence[str] | None, seeds: Sequence[int], budget: Budget, jobs: int, out: Path
+) -> Comparison:
+    """The experiment "paper" or "learning". With no limit, each method makes the paper's iterations."""
+    paper = name == "paper"
+    cities = [experiment_city(each) for each in data or (MUMFORD if paper else (*MUMFORD, *GENERATED))]
+    problems = [load_problem(city, objective) for objective in OBJECTIVES for city in cities]
+    if not (paper or budget.limited):
+        budget = replace(budget, seconds=LEARNING_SECONDS)
+    solvers = {method: solver("transit", method) for method in PAPER_METHODS} if paper else _hybrids()
+    protocol = {"experiment": name, "seconds": budget.seconds, "iterations": budget.iterations}
+    record = Record("transit", protocol, {city.name: city.sha256 for city in cities}, {}, out)
+    with record.cells(["races.png"], True, [*seeds]) as cells:
+        rows = evaluate(
+            problems,
+            solvers,
+            seeds,
+            budget,
+            bound=lower_bound if paper else lambda _: None,
+            jobs=jobs,
+            cells=cells,
+        )
+        result = {
+            "rows": [row.as_dict() for row in rows],
+            "catch_up": [race.as_dict() for race in races(rows)],
+        }
+        text = f"{results_table(rows)}\n\n{races_table(rows)}" if paper else results_table(rows, att_digits=3)
+        comparison = record.finish(result, text, resumable=True)
+        if paper:
+            plot_races(rows, out / "races.png")
+    return comparison
 
 
-def learning(data: Sequence[str], seeds: Sequence[int], budget: Budget, jobs: int) -> list[Row]:
+def _hybrids() -> dict[str, Any]:
     """Every run gets the same time on one core, its policy's included."""
-    solvers = {"anneal": Annealer()} | {
+    return {"anneal": Annealer()} | {
         f"anneal + {planner.name} {role}": hybrid
         for planner in (LearnedPlanner(), RandomPlanner())
         for role, hybrid in [
@@ -36,18 +68,9 @@ def learning(data: Sequence[str], seeds: Sequence[int], budget: Budget, jobs: in
             ("move", Annealer(complete=planner.complete)),
         ]
     }
-    return evaluate(_problems(data), solvers, seeds, replace(budget, threads=1), jobs=jobs)
 
 
 def experiment_city(name: str) -> City:
-    """A data set, a folder, or one of the fixed generated cities, whose streets are as long as Mumford's."""
-    if name not in GENERATED:
-        return load_city(name)
-    stops, limits = GENERATED[name]
-    city = CityGenerator(stops, side_km=3.3 * stops**0.5)(np.random.default_rng(0))
-    return City(city.minutes, city.demand, city.xy, name=name, limits=limits)
-
-
-def _problems(data: Sequence[str]) -> list[Problem]:
-    cities = [experiment_city(name) for name in data]
-    return [load_problem(city, objective) for objective in OBJECTIVES for city in cities]
+    city = load_city(name)
+    city.limits = GENERATED.get(name, city.limits)
+    return city

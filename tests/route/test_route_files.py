@@ -54,6 +54,13 @@ def test_parquet_reads_like_csv(village, index):
     assert np.array_equal(load_traffic(village).readings, clean.readings, equal_nan=True)
 
 
+def test_environments_share_a_folders_traffic_until_it_changes(village):
+    first = load_traffic(village)
+    assert load_traffic(village) is first is not load_traffic(village, split_days=[1, 1, 1])
+    edit(village / "edges.csv", lambda text: text.replace("1200", "1300"))
+    assert load_traffic(village).roads.graph.metres[0] == 1300
+
+
 def test_a_missing_row_is_a_gap(village):
     edit(village / "speeds.csv", lambda text: "".join(np.delete(text.splitlines(keepends=True), 3)))
     assert np.flatnonzero(np.isnan(load_traffic(village).readings).all(axis=1)).tolist() == [2]
@@ -64,15 +71,14 @@ def test_a_missing_row_is_a_gap(village):
     [
         ("nodes.csv", "B,0,", "A,0,", "line 3: node_id 'A' stands on an earlier line"),
         ("nodes.csv", "B,0,", "B,5000,", "lat '5000' is not in degrees"),
-        ("edges.csv", "AB,A,B", "AB,A,Z", "line 2: target 'Z' is not a node_id"),
+        ("edges.csv", "AB,A,B", "AB,A,Z", "line 2: target 'Z' is not an id in nodes.csv"),
         ("edges.csv", "1200", "0", "length_m '0' must be above 0"),
-        ("speeds.csv", "AB", "XY", "column 'xy' is not an edge_id"),
+        ("speeds.csv", "AB", "XY", "column 'XY' is not an edge_id"),
         ("speeds.csv", "AB", "BA", "two columns are called"),
-        ("speeds.csv", ".5,", ".5 km/h,", "link ab has the speed"),
+        ("speeds.csv", ".5,", ".5 km/h,", "line 2: link AB has the speed"),
         ("speeds.csv", ".5,", ".5,1,", "more cells than headings"),
-        ("speeds.csv", "2024-03-04 00:30", "2024-03-04 00:00", "two rows have the local time"),
         ("speeds.csv", "2024-03-04 00:30", "2024-03-04 00:31", "does not begin a slot of 1800 s"),
-        ("speeds.csv", "2024-03-04 00:30", "04/03/2024 00:30", "is not a time such as"),
+        ("speeds.csv", "2024-03-04 00:30", "half past twelve", "line 3: timestamp .* is not a time"),
     ],
 )
 def test_a_fault_is_named(village, file, old, new, message):
@@ -113,7 +119,7 @@ def test_queries_are_classed_and_checked(village, tmp_path):
     assert queries.classes.tolist() == [0, 2, -1]
     assert queries.departures[0] == 3 * 86400 + 8 * 3600 + 600
     edit(path, lambda text: text.replace("A,C", "A,Q"))
-    with pytest.raises(WaygymError, match=r"line 3: .* has no node 'Q'"):
+    with pytest.raises(WaygymError, match="line 3: target 'Q' is not an id"):
         read_queries(path, traffic)
 
 

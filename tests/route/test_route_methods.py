@@ -146,7 +146,7 @@ def test_the_harness_scores_your_own_solver_and_trusts_it_in_nothing(village):
     benchmark = Benchmark(traffic, queries[(queries.sources == 0) & (queries.targets == 1)])
 
     def along(path):
-        return lambda trips, **_: Result(Routes.through(traffic.roads, [path] * len(trips.sources)))
+        return lambda trips, **_: Result(Routes.of(traffic.roads, [path] * len(trips.sources)))
 
     rows = evaluate(benchmark, {"direct": along("AB"), "round": along("ADCB")})
     assert (rows[0].as_dict()["fr1"], rows[-1].as_dict()["fr1"]) == (0, 1)

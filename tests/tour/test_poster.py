@@ -10,6 +10,7 @@ from waygym.eval.tour.published import LEFT_OUT, published
 from waygym.eval.tour.table import city_facts
 from waygym.problems.solving import Budget
 from waygym.problems.tour import f1, load_trajectories, pairs_f1
+from waygym.suite.tour.comparing import has_seen
 from waygym.suite.tour.methods import DETERMINISTIC, POSTER, TourMethods
 
 NAMES = ["Random", "PersTour", "PersTour-L", "PoiPopularity", "PoiRank"]
@@ -75,7 +76,7 @@ def test_our_methods_beat_the_poster(public_data):
     means = []
     for city in map(load_trajectories, POSTER_CITIES.values()):
         solvers = {method: TourMethods(city).solver(method) for method in ("bayes", "agent")}
-        assert not any(map(TourMethods(city).has_seen_city, solvers))
+        assert not any(has_seen(solver, city) for solver in solvers.values())
         rows = evaluate(city, solvers, select(city, "poster"))
         means.append([row.outcomes[name].mean() for row in rows for name in ("f1", "pairs_f1")])
     assert (np.mean(means, axis=0) > [0.735, 0.505, 0.721, 0.470]).all()

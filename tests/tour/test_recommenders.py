@@ -12,6 +12,7 @@ from waygym.problems.errors import WaygymError
 from waygym.problems.solving import Result
 from waygym.problems.tour import Sights, generate_city, load_trajectories
 from waygym.problems.tour.features import tables_of
+from waygym.suite.tour.comparing import has_seen
 from waygym.suite.tour.methods import LEARNED, POSTER, TourMethods
 
 CITY = generate_city(14, 150)
@@ -46,7 +47,9 @@ def test_bayes_gives_the_tour_of_highest_expected_pairs_f1():
     )
     expected = {tour: chances @ [slow_pairs_f1(truth, tour) for truth in tours] for tour in tours}
     assert chances.sum() == pytest.approx(1)
-    assert [*map(ExpectedScore(bayes, city), tours)] == pytest.approx([*expected.values()], abs=0.01)
+    assert [ExpectedScore(bayes, city)({"tour": tour}) for tour in tours] == pytest.approx(
+        [*expected.values()], abs=0.01
+    )
     found = bayes.tours(request, 4, draws=10**5)
     assert found[0] == max(expected, key=expected.get)
     assert len({frozenset(tour) for tour in found}) == 4
@@ -60,7 +63,7 @@ def test_fitted_weights_beat_popularity_and_learn_the_users_taste(tmp_path):
     solvers = {method: methods.solver(method) for method in ("random", "popularity", "bayes", "bayes-user")}
     scores = [row.outcomes["pairs_f1"].mean() for row in evaluate(city, solvers, select(city, "test"))]
     assert max(scores[:2]) + 0.1 < min(scores[2:])
-    assert methods.has_seen_city("bayes")
+    assert has_seen(solvers["bayes"], city)
     assert Weights.load(tmp_path / "bayes.json").personal[:, -1].sum() > 0
 
 

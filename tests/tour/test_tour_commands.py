@@ -39,7 +39,7 @@ def test_both_formats_go_by_time_then_id_and_merge_a_revisit(files, photos, tmp_
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("bo,2,7", "bo,2,8", "line 6: poiid '8' is not in the table of POIs"),
+        ("bo,2,7", "bo,2,8", "line 6: poiid '8' is not an id in the table of POIs"),
         ("bo,2,7", "bo,1,7", "belongs to another user"),
         ("500,600", "500,400", "lies before starttime"),
         ("500,600", "500,1700000000000", "not in Unix seconds"),
@@ -54,7 +54,12 @@ def test_a_fault_is_named(old, new, message, tmp_path):
 def test_solve_gives_several_tours_and_a_map(waygym, tmp_path):
     result = json.loads(waygym("solve", "tour", *QUERY, "--tours", 3, "--out", tmp_path, "--json")[1])
     assert (len(result["tours"]), result["tours"][0], result["simulated"]) == (3, result["tour"], True)
-    assert {path.name for path in tmp_path.iterdir()} == {"solution.json", "map.png"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "solution.json",
+        "solution.csv",
+        "solution.geojson",
+        "map.png",
+    }
 
 
 @pytest.mark.parametrize(
@@ -92,5 +97,6 @@ def test_trained_weights_are_scored_only_on_what_they_have_not_seen(waygym, tmp_
     )
     assert result["validation_cost"] < result["history"][0]["validation_cost"] - 0.05
     command = ["eval", "tour", "--methods", "agent,bayes", "--checkpoint", tmp_path, "--limit", 5]
-    assert "--subset test" in waygym(*command)[2]
+    assert "--subset test" in waygym(*command, "--subset", "all")[2]
+    assert "Only the test split" in waygym(*command)[1]
     assert waygym(*command, "--subset", "test")[0] == waygym(*command, "--data", "generated-12-80")[0] == 0

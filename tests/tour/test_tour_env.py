@@ -76,8 +76,6 @@ def test_a_model_can_pay_for_any_query_even_a_round_trip():
     scorer = ExpectedScore(Bayes(Weights.shipped(CITY.sights)), CITY)
     _, paid, info = play(make(reward=scorer), start=4, end=4, length=5)
     assert (info["tour"][0], info["tour"][-1], len(set(info["tour"]))) == (4, 4, 4)
-    assert 0 < paid == scorer(info["tour"]) < 1
+    assert 0 < paid == scorer(info) < 1
     with pytest.raises(WaygymError, match="no real trajectory"):
         play(make(), start=4, end=4, length=5)
-    with pytest.raises(WaygymError, match="from 0 to 1"):
-        play(make(reward=len))

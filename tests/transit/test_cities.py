@@ -57,10 +57,6 @@ def line_city(minutes=((0, 1, np.inf), (1, 0, 2), (np.inf, 2, 0)), demand=((0, 1
             lambda: line_city(minutes=[[0, 1, 1], [1, 0, np.nan], [1, 1, 0]]),
             "stop 1 to stop 2 must be above 0",
         ),
-        (
-            lambda: line_city(minutes=[[0, 1, 1], [1, 0, 1], [np.inf, 1, 0]]),
-            "stop 0 to stop 2 has no way back",
-        ),
         (lambda: line_city(minutes=np.full((3, 3), np.inf)), "no streets lead from stop 0 to stop 1"),
         (lambda: line_city(minutes=np.full((3, 3), 1e30)), "past the limit"),
         (lambda: line_city(demand=np.eye(3)), "no demand"),

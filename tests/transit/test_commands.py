@@ -110,11 +110,15 @@ def test_reproduce(waygym, public_data, tmp_path):
     )
     printed = waygym(*command)[1]
     assert all(part in printed for part in ("14.13*", "illegal networks", "±", "reaches the plain run"))
-    assert imread(tmp_path / "paper.png").std() > 0.01
-    saved = json.loads((tmp_path / "paper.json").read_text())
+    assert imread(tmp_path / "races.png").std() > 0.01
+    saved = json.loads((tmp_path / "results.json").read_text())
     assert (len(saved["rows"]), len(saved["catch_up"])) == (10, 4)
     assert saved["catch_up"][0]["shares"] == [0, 0]
-    rows = json.loads(waygym(*command, "--experiment", "learning", "--json")[1])["rows"]
+    assert "14.13" in (tmp_path / "transit.tex").read_text()
+    assert "other settings" in waygym(*command, "--experiment", "learning")[2]
+    rows = json.loads(waygym(*command, "--experiment", "learning", "--json", "--out", tmp_path / "b")[1])[
+        "rows"
+    ]
     assert {"anneal", "anneal + lp start", "anneal + random move"} < {row["method"] for row in rows}
 
 

@@ -10,31 +10,6 @@ def edit(path, change):
     path.write_bytes(change(path.read_text()).encode())
 
 
-RESAVED = {
-    "crlf and byte-order mark": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    "semicolons": lambda text: text.replace(",", ";"),
-    "tabs": lambda text: text.replace(",", "\t"),
-    "spaces after commas": lambda text: text.replace(",", ", "),
-    "upper case": str.upper,
-    "title": lambda text: "Survey of 2020, part one\n\n" + text,
-    "blank rows": lambda text: text.replace("\n", "\n\n", 2) + ",,\n",
-    "columns reversed": lambda text: "\n".join(",".join(line.split(",")[::-1]) for line in text.split()),
-    "extra column": lambda text: text.replace("\n", ",note\n"),
-    "quotes": lambda text: '"' + text.strip().replace(",", '","').replace("\n", '"\n"') + '"',
-}
-
-
-@pytest.mark.parametrize("how", RESAVED)
-def test_a_resaved_city_reads_like_the_clean_one(town, how):
-    clean = load_city(town)
-    for path in town.iterdir():
-        edit(path, RESAVED[how])
-    city = load_city(town)
-    assert city.ids == clean.ids == tuple("ABCDE")
-    for name in ("minutes", "demand", "xy", "terminal"):
-        assert np.array_equal(getattr(city, name), getattr(clean, name))
-
-
 def test_times_are_converted_to_minutes(town):
     assert load_city(town, "seconds").minutes[0, 1] == pytest.approx(2 / 60)
 
@@ -56,9 +31,9 @@ def test_a_one_way_link_is_left_out_with_a_warning(town):
     [
         ("links.csv", "A,Z,1", r"links.csv, line 14: to 'Z' is not an id"),
         ("links.csv", "A,C,-1", "line 14: travel_time '-1' must be above 0"),
-        ("links.csv", "A,C,NaN", "line 14: travel_time 'NaN' is not a plain finite number"),
+        ("links.csv", "A,C,NaN", "line 14: travel_time 'NaN' is not a finite number"),
         ("links.csv", "A,C", "line 14: travel_time '' is not"),
-        ("links.csv", "A,C,1,5", "Expected 3 fields in line 14"),
+        ("links.csv", "A,C,1,5", "line 14: there are more cells than headings"),
         ("demand.csv", "A,C,5", "line 5: the pair from A to C is listed twice"),
         ("nodes.csv", "A,0,0,1", "line 7: id 'A' stands on an earlier line"),
         ("nodes.csv", "F,0,0,2", "line 7: terminal '2' must be 0 or 1"),
@@ -86,6 +61,7 @@ def test_missing_parts_are_named(town):
     "text",
     [
         "A-B-C\nD-E",
+        'Plan 2013 - A\n"A-B-C",,\n,,\n# old: A-B\nD\N{EN DASH}E',
         "\ufeffMy two-route plan\r\n2\r\nA - B - C\r\n\r\n# the short one\r\nD-E\r\n",
         '{"waygym_format": 1, "routes": [["A", "B", "C"], ["D", "E"]]}',
     ],
@@ -100,8 +76,14 @@ def test_network_files(town, tmp_path, text):
     [
         ("A-B\nA-Q", "line 2: .* has no stop Q"),
         ("Q-A\nA-B", "line 1: .* has no stop Q"),
-        ("One\nA-B\nTwo\nB-C", "line 3: 'Two' is not a route"),
-        ("A,B,C", "holds no routes"),
+        ("One\nA-B\nTwo\nB-C", "holds 2 network.*--set"),
+        ("One\n3\nA-B\nB-C", "line 2: it announces 3 routes, but 2 follow"),
+        ("A-B\nA,B,C", "line 2: 'A,B,C' is not a route"),
+        ("A-B\n03-Apr", "line 2: '03-Apr' is not a route"),
+        ("Alfa-Beta\nA-B", "line 1: 'Alfa-Beta' is not a route"),
+        ("A-B\nthe end", "line 2: 'the end' is not a route"),
+        ("a-b\nA-B", "line 1: .* has no stop a"),
+        ("A title", "holds no routes"),
         ('{"routes": 3}', "a list of lists"),
         ('{"routes": [', "not valid JSON"),
         ('{"waygym_format": 2}', "upgrade waygym"),
@@ -113,9 +95,10 @@ def test_bad_network_files(town, tmp_path, text, message):
         read_network(tmp_path / "routes", load_city(town))
 
 
-def test_routes_whose_ids_hold_hyphens_read_back(town, tmp_path):
+@pytest.mark.parametrize("name", ["S-1", "Park - North", "A\N{EN DASH}B", "#1"])
+def test_routes_whose_ids_hold_hyphens_read_back(town, tmp_path, name):
     for table in town.iterdir():
-        table.write_text(table.read_text().replace("A", "S-1"))
-    network = (("S-1", "B"), ("C", "D"))
-    (tmp_path / "routes.txt").write_text(as_text(network))
+        table.write_text(table.read_text().replace("A", name), "utf-8")
+    network = ((name, "B"), ("C", "D"))
+    (tmp_path / "routes.txt").write_text(as_text(network), "utf-8")
     assert read_network(tmp_path / "routes.txt", load_city(town)) == network

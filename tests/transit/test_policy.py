@@ -6,9 +6,10 @@ import torch
 from oracles import awkward_city
 
 from waygym.agents.checkpoints import read_checkpoint
-from waygym.agents.rollout import _pick, roll_out
+from waygym.agents.picking import pick
+from waygym.agents.rollout import roll_out
 from waygym.agents.transit.planner import shipped_policy
-from waygym.envs.dynamics import Batch
+from waygym.envs.batch import Batch
 from waygym.envs.transit import Scenario, TransitDynamics
 from waygym.eval.transit import evaluate, run_solver
 from waygym.problems.solving import Budget
@@ -86,7 +87,7 @@ def test_awkward_cities_are_played_legally_and_alike_on_any_threads(seed):
 
 def test_picks_follow_the_softmax():
     logits, counts = np.array([0, 1, -1, 5, 2, 2.5], np.float32), np.array([3, 0, 1, 2])
-    assert _pick(logits, counts, np.empty((4, 0)))[[0, 2, 3], 0].tolist() == [1, 3, 5]
-    picks = _pick(logits, counts, np.random.default_rng(0).random((4, 20_000)))[[0, 2, 3]]
+    assert pick(logits, counts, np.empty((4, 0)))[[0, 2, 3], 0].tolist() == [1, 3, 5]
+    picks = pick(logits, counts, np.random.default_rng(0).random((4, 20_000)))[[0, 2, 3]]
     expected = torch.cat([part.softmax(0) for part in torch.tensor(logits).split([3, 1, 2])])
     assert np.bincount(picks.ravel()) / 20_000 == pytest.approx(expected.numpy(), abs=0.01)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -24,6 +25,8 @@ class FitSettings:
     seed: int = 0
     device: str = "auto"
     show_progress: bool = True
+    record: Callable[[dict[str, Any]], object] = lambda entry: None
+    """It is given a step and its loss, about fifty times for each stage."""
 
     def __post_init__(self) -> None:
         require_choice("loss", self.loss, LOSSES)
@@ -46,9 +49,11 @@ def descend(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.03 * steps), 1 - step / steps)
     )
-    for _ in tqdm(range(steps), f"fitting {name}", leave=False, disable=not settings.show_progress):
+    for step in tqdm(range(steps), f"fitting {name}", leave=False, disable=not settings.show_progress):
         optimiser.zero_grad()
-        loss(rng).backward()
+        (value := loss(rng)).backward()
+        if step % (steps // 50 + 1) == 0:
+            settings.record({"step": step, f"{name}_loss": value.item()})
         if not all(nn.utils.clip_grad_norm_(group["params"], 1.0).isfinite() for group in groups):
             raise WaygymError(f"fitting {name} failed: the gradient is not finite")
         optimiser.step()

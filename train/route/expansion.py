@@ -1,15 +1,17 @@
 """What the expansion policy trains on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ...agents.route.policy import ExpansionPolicy, ExpansionSettings
 from ...envs.route import RouteDynamics
+from ...problems.imports import imported
 from ...problems.route import Oracle, Traffic, load_traffic
-from ..reinforce import VALIDATION_STREAM, Instances
+from ..tasks import STREAMS, Instances
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,13 @@ class RouteTask:
     The search is given the true speeds, so that any excess time is the policy's doing and not the forecast's.
     """
 
-    data: str | None = None
+    problem: ClassVar[str] = "route"
+
+    data: Any = None
+    generator: Any = None
+    """The environment's `queries`, perhaps as `module:name`. They must leave on the validation days."""
+    reward: Any = "search"
+    """The environment's, or `module:name`."""
     split_days: Sequence[int] | None = None
     simulate_days: int | None = None
     class_km: Sequence[float] | None = None
@@ -27,22 +35,33 @@ class RouteTask:
     policy: ExpansionSettings = field(default_factory=ExpansionSettings)
 
     def new_policy(self) -> ExpansionPolicy:
-        return ExpansionPolicy(self.policy)
+        return ExpansionPolicy(replace(self.policy, seen=self.traffic.extent))
+
+    def observer_settings(self) -> dict[str, Any]:
+        return {"options": self.policy.options, "seen": self.traffic.extent}
+
+    def checksums(self) -> dict[str, str]:
+        return {self.traffic.name: self.traffic.sha256}
 
     def training(self, rng: np.random.Generator, count: int) -> Instances:
-        return self._dynamics, [self._dynamics.draw(rng, {}) for _ in range(count)]
+        return self._training, [self._training.draw(rng, {}) for _ in range(count)]
 
-    def validation(self) -> list[Instances]:
-        rng = np.random.default_rng(VALIDATION_STREAM)
-        return [self.training(rng, 128) for _ in range(4)]
+    def held_out(self, part: str) -> list[Instances]:
+        """The validation queries are drawn like those of training. The test ones leave on the test days."""
+        rng = np.random.default_rng(STREAMS[part])
+        dynamics = self._training if part == "validation" else self._dynamics(part, None)
+        return [(dynamics, [dynamics.draw(rng, {}) for _ in range(128)]) for _ in range(4)]
 
     @cached_property
     def traffic(self) -> Traffic:
         return load_traffic(self.data, split_days=self.split_days, simulate_days=self.simulate_days)
 
     @cached_property
-    def _dynamics(self) -> RouteDynamics:
-        known = self.traffic.before(self.traffic.slots("validation").stop)
+    def _training(self) -> RouteDynamics:
+        return self._dynamics("validation", imported(self.generator))
+
+    def _dynamics(self, days: str, queries: Any) -> RouteDynamics:
+        known = self.traffic.before(self.traffic.slots(days).stop)
         return RouteDynamics(
             known,
             forecaster=Oracle(known),
@@ -50,4 +69,7 @@ class RouteTask:
             table=self.policy.table,
             excess_weight=self.excess_weight,
             class_km=self.class_km,
+            reward=imported(self.reward),
+            queries=queries,
+            days=days,
         )

@@ -4,10 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import torch
 from torch import Tensor
 
-from ...agents.policy import choose_device
+from ...agents.devices import choose_device, seeded
 from ...agents.route.distilled import Distilled, DistilledSettings, compare, survey
 from ...agents.route.k_paths import KPaths, KPathsSettings
 from ...agents.route.models import Fitted, fitted_on
@@ -41,8 +40,7 @@ def fit(model: str, traffic: Traffic, settings: FitSettings | None = None) -> Fi
     require_choice("model", model, [*VARIANTS, "stgcn"])
     settings, training = settings or FitSettings(), traffic.training
     device = choose_device(settings.device)
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(settings.seed)
+    with seeded(settings.seed):
         stgcn = Stgcn(StgcnSettings(traffic.horizon)).to(device)
         nasf = Nasf(NasfSettings(traffic.roads.links, **VARIANTS.get(model, {}))).to(device)
         k_paths = KPaths(KPathsSettings(nasf.settings.hidden)).to(device)

@@ -1,12 +1,9 @@
-"""The transit lines of `waygym bench`. Each uses one core unless it says otherwise."""
+"""The transit solvers. Each uses one core unless it says otherwise."""
 
 import warnings
 from collections.abc import Iterator
-from tempfile import TemporaryDirectory
 
-import gymnasium as gym
 import numpy as np
-import torch
 from scipy.sparse.csgraph import floyd_warshall
 
 from ...eval.transit import run_solver
@@ -23,47 +20,18 @@ from ...problems.transit import (
     load_problem,
     score,
 )
-from ...train.reinforce import train
-from ...train.settings import TrainSettings
-from ...train.transit import TransitTask
 from ..methods import solver
-from ..timing import Measure, median_seconds, seconds_to_first_step, steps_per_second
+from . import Options
+from .timing import Measure, median_seconds
 
-ENV = "TransitDesign-v0"
 
-
-def measures(seconds: float, threads: int) -> Iterator[Measure]:
-    """`seconds` is about the time spent on each line, and `threads` is for training."""
-    yield Measure("transit: new process to first step", seconds_to_first_step(ENV), "s")
-    yield Measure("gym.make, 20 stops", steps_per_second(gym.make(ENV), 4000, seconds), "steps/s")
-    native, sync = (
-        steps_per_second(gym.make_vec(ENV, 256, mode), 100, seconds)
-        for mode in ("vector_entry_point", "sync")
-    )
-    yield Measure("make_vec of 256, 20 stops", native, "steps/s", "Gymnasium's SyncVectorEnv", sync)
-
-    city = large_city()
+def measures(_: str, options: Options) -> Iterator[Measure]:
+    city, seconds = large_city(), options.seconds
     assert city.limits
-    yield Measure(
-        f"gym.make, {city.name}", steps_per_second(gym.make(ENV, data=city), 1000, seconds), "steps/s"
-    )
     for objective, alpha in OBJECTIVES.items():
         yield _rollout(f"greedy {objective} rollout, {city.name}", Problem(city, city.limits, alpha), seconds)
     yield _scoring(Problem(city, city.limits), seconds)
     yield from _annealing(city, seconds)
-
-    for device in ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]:
-        batch_size = 32 if device == "cpu" else 1024
-        settings = TrainSettings(episodes=batch_size * max(round(20 * seconds), 2), batch_size=batch_size)
-        with TemporaryDirectory() as run:
-            progress = train(
-                TransitTask(), run, settings, device=device, threads=threads, show_progress=False
-            ).progress
-        yield Measure(
-            f"training, 20 stops, {device}, {threads} threads",
-            progress.episodes / progress.seconds,
-            "episodes/s",
-        )
 
 
 def large_city() -> City:

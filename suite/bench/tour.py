@@ -1,11 +1,10 @@
-"""The tour lines of `waygym bench`. Each uses one core unless it says otherwise."""
+"""The tour solvers. Each uses one core unless it says otherwise."""
 
 import statistics
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import gymnasium as gym
 import numpy as np
 
 from ...baselines.tour.attributes import candidates
@@ -16,26 +15,16 @@ from ...problems.errors import WaygymError
 from ...problems.kernels import working_clock
 from ...problems.solving import Budget
 from ...problems.tour import Request, Trajectories, generate_city, load_trajectories
-from ..timing import Measure, median_seconds, seconds_to_first_step, steps_per_second
-from .methods import DETERMINISTIC, TourMethods
+from ..tour.methods import DETERMINISTIC, TourMethods
+from . import Options
+from .timing import Measure, median_seconds
 
-ENV = "TourBuild-v0"
 WHOLE_RUN_SECONDS = 1.0  # With less for each line, the long ones take only a sample.
 
 
-def measures(seconds: float, threads: int) -> Iterator[Measure]:
-    yield Measure("tour: new process to first step", seconds_to_first_step(ENV), "s")
-    cities, whole = _cities(), seconds >= WHOLE_RUN_SECONDS
+def measures(_: str, options: Options) -> Iterator[Measure]:
+    cities, whole, threads = _cities(), options.seconds >= WHOLE_RUN_SECONDS, options.threads
     city = cities[-1]
-    yield Measure(
-        f"gym.make, {city.name}", steps_per_second(gym.make(ENV, data=city), 4000, seconds), "steps/s"
-    )
-    native, sync = (
-        steps_per_second(gym.make_vec(ENV, 256, mode, data=city), 100, seconds)
-        for mode in ("vector_entry_point", "sync")
-    )
-    yield Measure(f"make_vec of 256, {city.name}", native, "steps/s", "Gymnasium's SyncVectorEnv", sync)
-
     began, rows = working_clock(), []
     for each in cities if whole else [generate_city(12, 60)]:
         solvers = {method: TourMethods(each).solver(method) for method in DETERMINISTIC}

@@ -1,56 +1,27 @@
-"""The route lines of `waygym bench`. Each uses one core."""
+"""The route solvers. Each uses one core."""
 
 import math
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
-import gymnasium as gym
 import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra as scipy_dijkstra
 
-from ...problems.errors import WaygymError
-from ...problems.route import Forecast, Traffic, Trips, euclidean, historical, landmark, load_traffic
+from ...problems.route import Forecast, Trips, euclidean, historical, landmark, load_traffic
 from ...problems.route.queries import Pairs
 from ...problems.route.routing import astar
-from ..timing import Measure, median_seconds, seconds_to_first_step, steps_per_second
-from .methods import RouteMethods
+from ..route.methods import RouteMethods
+from . import Options
+from .timing import Measure, median_seconds
 
-ENV, LARGE_TOWN, PAIRS_PER_CLASS = "FastestRoute-v0", "town-7500", 60
-
-
-def measures(seconds: float, large: Any = None) -> Iterator[Measure]:
-    """`large` is a street graph, on which traffic is simulated."""
-    yield Measure("route: new process to first step", seconds_to_first_step(ENV), "s")
-    small, large = _small(), load_traffic(large or LARGE_TOWN, simulate_days=5)
-    for traffic in (small, large):
-        name = f"{traffic.roads.links:,} links"
-        yield Measure(
-            f"gym.make, {name}", steps_per_second(gym.make(ENV, data=traffic), 4000, seconds), "steps/s"
-        )
-        native, sync = (
-            steps_per_second(gym.make_vec(ENV, 256, mode, data=traffic), steps, seconds)
-            for mode, steps in (
-                ("vector_entry_point", 10 + round(500 * seconds)),
-                ("sync", 10 + round(100 * seconds)),
-            )
-        )
-        yield Measure(f"make_vec of 256, {name}", native, "steps/s", "Gymnasium's SyncVectorEnv", sync)
-    yield from _queries(large, seconds)
+LARGE_TOWN, PAIRS_PER_CLASS = "town-7500", 60
 
 
-def _small() -> Traffic:
-    try:
-        return load_traffic("aarhus")
-    except WaygymError as error:
-        warnings.warn(f"timing the generated town in place of aarhus: {error}", stacklevel=2)
-    return load_traffic()
-
-
-def _queries(traffic: Traffic, seconds: float) -> Iterator[Measure]:
+def measures(_: str, options: Options) -> Iterator[Measure]:
     """Trips of all classes that leave at 8:00. Our rates include each heuristic's work on the forecast."""
+    traffic, seconds = load_traffic(options.streets or LARGE_TOWN, simulate_days=5), options.seconds
     past = traffic.before(traffic.slots("test").start + traffic.day_slots // 3)
     pairs = np.concatenate(
         [pool[:PAIRS_PER_CLASS] for pool in Pairs(traffic.roads, (1, 5, 10)).by_class.values()]
