@@ -68,7 +68,7 @@ def read_wide_table(path: Path, key: str) -> tuple[Table, list[str]]:
         frame = _read_parquet(path, key)
         names = [*map(str, frame.columns)]
     else:
-        names = (header := _find_header(path, [key])).names
+        names = (header := _find_header(path, [key], key)).names
         frame = _parse(path, header, dtype={[*map(heading, names)].index(key): str}, low_memory=False)
     table = _headed(path, frame, [key if heading(name) == key else composed(name.strip()) for name in names])
     for name in table.repeated:
@@ -149,16 +149,24 @@ def _too_long(path: Path, line: int) -> WaygymError:
     return WaygymError(f"{path}, line {line}: there are more cells than headings; {remedy}")
 
 
-def _find_header(path: Path, columns: Sequence[str]) -> Header:
+def _find_header(path: Path, columns: Sequence[str], unnamed: str = "") -> Header:
+    """`unnamed` names a first column of times that has no heading, as pandas saves an index."""
     with text_file(path) as file:
         lines, missing = [*islice(file, MOST_TITLE_LINES)], columns
     for first, separator in product(range(len(lines)), ",;\t|"):
         reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
         with suppress(csv.Error):  # Under the wrong separator, a wide line is one enormous cell.
-            names = next(reader)
+            names, last_line = next(reader), first + reader.line_num
+            if unnamed and _heads_unnamed_times(names, next(reader, []), unnamed):
+                names[0] = unnamed
             found = set(map(heading, names))
             missing = min(missing, [column for column in columns if heading(column) not in found], key=len)
             if not missing:
-                return Header(first + reader.line_num, separator, names)
+                return Header(last_line, separator, names)
     lacking = f", each in a cell of its own; it lacks {', '.join(missing)}"
     raise WaygymError(f"{path} needs a header with the columns {', '.join(columns)}{lacking}")
+
+
+def _heads_unnamed_times(names: list[str], below: list[str], name: str) -> bool:
+    blank_corner = len(names) > 1 and not names[0] and all(names[1:]) and name not in map(heading, names)
+    return blank_corner and len(below) >= len(names) and bool(re.search(r"\d:\d\d", below[0]))

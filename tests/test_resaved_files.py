@@ -108,6 +108,17 @@ def test_a_resaved_file_reads_like_the_clean_one(request, sample, read, how):
         assert read(folder) == clean
 
 
+def test_speeds_may_have_an_unnamed_index_of_times(village):
+    clean, speeds = route(village), pd.read_csv(village / "speeds.csv", index_col="timestamp")
+    speeds.rename_axis(None).to_csv(village / "speeds.csv")
+    assert route(village) == clean
+    speeds.reset_index().to_csv(village / "speeds.csv")
+    assert route(village) == clean
+    speeds.reset_index(names="when").to_csv(village / "speeds.csv")
+    with pytest.raises(WaygymError, match="it lacks timestamp"):
+        route(village)
+
+
 def column(tmp_path, text):
     (tmp_path / "table.csv").write_text(text, "utf-8")
     return read_table(tmp_path / "table.csv", ["id", "x"])
