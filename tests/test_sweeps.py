@@ -164,6 +164,7 @@ def test_a_search_stops_laggards_and_resumes_on_a_cluster(tmp_path):
         ("[search]\nentropy = {low = 0, hihg = 1}", "did you mean 'high'"),
         ("[settings]\nentropy = 0\n[grid]\nentropy = [1]", "both fixed in settings and varied"),
         ("[settings]\ndata = 2024-01-01", "data must be plain numbers, text or lists"),
+        ("[settings]\nepisodes = 0\n[grid]\nentropy = [0, 1]", "episodes must be a whole number"),
         ("seeds = [1, 1]", "must all differ"),
         ("gpus = 'all'", "gpus cannot be 'all'"),
         ("[grid", r"sweep.toml: .*(line 2|end of document)"),

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...problems.errors import WaygymError, require_choice, require_count
 from ...problems.files import read_text
-from ..recipes import POLICY, plain, setting_names
+from ..recipes import POLICY, plain, setting_names, settings_for
 from ..settings import ALGORITHMS
 
 MOST_RUNS = 100_000
@@ -65,6 +65,8 @@ class Sweep:
             self.seeds
         ) > MOST_RUNS:
             raise WaygymError(f"a sweep has at most {MOST_RUNS:,} runs; search instead of listing a grid")
+        if not self.search:
+            self._require_a_sound_point()
 
     @property
     def varied(self) -> dict[str, Any]:
@@ -89,6 +91,17 @@ class Sweep:
     def _algos(self) -> list[str]:
         algos = self.varied.get("algo", [self.settings.get("algo", "reinforce")])
         return algos if isinstance(algos, list) else [*ALGORITHMS]
+
+    def _require_a_sound_point(self) -> None:
+        """A bad value that only some trials have fails just those."""
+        faults = []
+        for point in self.points():
+            try:
+                settings_for(self.problem, self.that_apply(self.settings | point))
+                return
+            except WaygymError as fault:
+                faults.append(fault)
+        raise faults[0]
 
     def _check_varied(self) -> None:
         for name, values in self.varied.items():
