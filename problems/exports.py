@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from .files import JSON_FORMAT, claim, finite, write_json, write_text
 
 FILES = ("solution.json", "solution.csv", "solution.geojson", "map.png")
+AXES = {True: ("lon", "lat"), False: ("x", "y")}
+"""The columns of a position, by whether it is in degrees."""
 FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -20,7 +22,7 @@ class Line(NamedTuple):
     name: dict[str, Any]
     """What tells it from the others."""
     stops: dict[str, Sequence[Any]]
-    """Columns, with `id` among them, and `lon` and `lat` where the places are known."""
+    """Columns, with `id` among them, and a pair of `AXES` where the places are known."""
     totals: dict[str, Any]
 
 
@@ -56,7 +58,7 @@ def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
 
 
 def _feature(line: Line) -> dict[str, Any]:
-    points = [*zip(line.stops.get("lon", ()), line.stops.get("lat", ()), strict=True)]
+    points = [*zip(*(line.stops.get(axis, ()) for axis in AXES["lon" in line.stops]), strict=True)]
     shape = {"type": "LineString", "coordinates": points} if len(points) > 1 else None
     if len(points) == 1:
         shape = {"type": "Point", "coordinates": points[0]}

@@ -4,8 +4,12 @@ import csv
 import json
 import re
 
+import networkx as nx
 import pytest
 from matplotlib.image import imread
+
+from waygym.problems.transit import load_problem
+from waygym.problems.transit.drawing import draw_map
 
 NAME = "=$\\x_<b>$"
 
@@ -49,6 +53,23 @@ def test_a_network_with_no_positions_has_no_geometry(waygym, town, tmp_path):
     (town / "nodes.csv").write_text("id\nA\nB\nC\nD\nE\n")
     _, rows, lines = saved(waygym, tmp_path / "out", "transit", "--data", town, "--method", "random")
     assert ([*rows[0]], lines[0]["geometry"]) == (["route", "position", "id", "minutes"], None)
+
+
+@pytest.mark.parametrize("axes", [["lon", "lat"], ["x", "y"]])
+def test_positions_keep_their_names(waygym, town, tmp_path, axes):
+    places = "".join(f"{stop},{10 + place},{50 + place % 2}\n" for place, stop in enumerate("ABCDE"))
+    (town / "nodes.csv").write_text(f"id,{','.join(axes)}\n{places}")
+    _, rows, lines = saved(waygym, tmp_path / "out", "transit", "--data", town, "--method", "random")
+    assert [*rows[0]] == ["route", "position", "id", *axes, "minutes"]
+    assert lines[0]["geometry"]["coordinates"][0] == [float(rows[0][axis]) for axis in axes]
+
+
+@pytest.mark.parametrize(("east", "north", "width"), [("lon", "lat", 0.5), ("x", "y", 1)])
+def test_a_map_narrows_degrees_of_longitude(east, north, width):
+    graph = nx.Graph([(0, 1, {"weight": 1})], demand=[[0, 1], [1, 0]])
+    nx.set_node_attributes(graph, {0: {east: 10, north: 59.9}, 1: {east: 10.2, north: 60.1}})
+    drawn = draw_map(load_problem(graph), ((0, 1),)).axes[0].dataLim
+    assert drawn.width / drawn.height == pytest.approx(width, abs=0.01)
 
 
 def test_a_route(waygym, village, tmp_path):

@@ -81,6 +81,7 @@ class City:
             differ. A link with no way back is left out, with a warning. The diagonal is ignored.
         demand: (n, n) trips from stop to stop. The diagonal is ignored: those trips need no bus.
         xy: (n, 2) positions, east and north. Without them, maps lay the stops out by their drives.
+        degrees: Whether `xy` holds longitudes and latitudes, and not positions on a plane.
         terminal: (n,) whether a route may end at the stop. By default it may end anywhere.
         ids: The stops' names in routes. By default 0 to n - 1.
         name: Says in results where the city came from.
@@ -94,6 +95,7 @@ class City:
         demand: ArrayLike,
         xy: ArrayLike | None = None,
         *,
+        degrees: bool = False,
         terminal: ArrayLike | None = None,
         ids: Iterable[StopId] | None = None,
         name: str = "city",
@@ -105,7 +107,7 @@ class City:
         )
         check_size(n)
         require_choice("time unit", time_unit, MINUTES_PER_UNIT)
-        self.name, self.limits, self.time_unit = name, limits, time_unit
+        self.name, self.limits, self.time_unit, self.degrees = name, limits, time_unit, degrees
         self.minutes = self._shaped("minutes", minutes, (n, n), float)
         self.minutes *= MINUTES_PER_UNIT[time_unit]
         self.demand = self._shaped("demand", demand, (n, n), float)

@@ -56,7 +56,7 @@ def _read_tables(folder: Path) -> dict[str, Any]:
     return {
         "minutes": np.minimum(minutes, minutes.T) if listed_once else minutes,
         "demand": _matrix(trips, demand, ids, nodes.path, 0.0),
-        "xy": _places(nodes),
+        **_places(nodes),
         "terminal": _terminals(nodes),
         "ids": ids,
     }
@@ -79,11 +79,13 @@ def _matrix(table: Table, values: np.ndarray, ids: list[Any], nodes: Path, missi
     return matrix
 
 
-def _places(nodes: Table) -> np.ndarray | None:
+def _places(nodes: Table) -> dict[str, Any]:
     for columns in (("lon", "lat"), ("lng", "lat"), ("long", "lat"), ("longitude", "latitude"), ("x", "y")):
         if all(column in nodes and any(nodes.text(column)) for column in columns):
-            return np.column_stack([nodes.numbers(column, small="x" not in columns) for column in columns])
-    return None
+            degrees = "x" not in columns
+            xy = np.column_stack([nodes.numbers(column, small=degrees) for column in columns])
+            return {"xy": xy, "degrees": degrees}
+    return {}
 
 
 def _terminals(nodes: Table) -> np.ndarray | None:

@@ -19,13 +19,15 @@ MOST_LABELLED_STOPS = 130
 PALETTE = [
     colormaps["tab20"](index) for index in (0, 2, 4, 6, 8, 10, 12, 16, 18, 1, 3, 5, 7, 9, 11, 13, 17, 19)
 ]
+WIDEST_CITY = 10  # In degrees.
 MAP_POINTS = 470  # The map's width on the page.
 
 
 def draw_map(problem: Problem, network: Network, in_progress: int | None = None) -> Figure:
     """Routes that share a street run side by side. The route with the index `in_progress` is black."""
     city, result = problem.city, score(problem, network)
-    xy = (city.xy - city.xy.min(axis=0)) / (np.ptp(city.xy, axis=0).max() or 1)
+    xy = _on_a_plane(city)
+    xy = (xy - xy.min(axis=0)) / (np.ptp(xy, axis=0).max() or 1)
     xy = spread(xy, 1.15 * _stop_width(len(xy)) / MAP_POINTS)
     routes = [city.positions(route) for route in network]
     figure = Figure(figsize=(7.2, 7.6), dpi=100)
@@ -52,6 +54,12 @@ def draw_frame(problem: Problem, network: Network, in_progress: int | None = Non
 
 def save_map(problem: Problem, network: Network, path: str | Path) -> None:
     draw_map(problem, network).savefig(path, dpi=150)
+
+
+def _on_a_plane(city: City) -> np.ndarray:
+    """Degrees of longitude narrow toward the poles. The Mumford cities' are far too wide apart to be real."""
+    real = city.degrees and np.ptp(city.xy, axis=0).max() < WIDEST_CITY and abs(city.xy[0, 1]) < 90
+    return city.xy * (np.cos(np.radians(city.xy[:, 1].mean())), 1) if real else city.xy
 
 
 def _stop_width(stops: int) -> float:

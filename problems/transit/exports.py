@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exports import FILES, Line, save_solution
+from ..exports import AXES, FILES, Line, save_solution
 from ..files import claim, write_text
 from .city import MINUTES_PER_UNIT, City, NetworkLike
 from .network_files import as_text
@@ -47,7 +47,7 @@ def _line(city: City, number: int, route: tuple[Any, ...]) -> Line:
     out, back = city.minutes[stops[:-1], stops[1:]], city.minutes[stops[1:], stops[:-1]]
     columns: dict[str, Any] = {"id": route}
     if city.places is not None:
-        columns["lon"], columns["lat"] = city.places[stops].T.tolist()
+        columns |= zip(AXES[city.degrees], city.places[stops].T.tolist(), strict=True)
     units = {unit: MINUTES_PER_UNIT[unit] for unit in ("minutes", city.time_unit)}
     columns |= {unit: (np.append(0, out.cumsum()) / size).round(9).tolist() for unit, size in units.items()}
     totals = {unit: round(float(out.sum() + back.sum()) / 2 / size, 9) for unit, size in units.items()}

@@ -42,6 +42,8 @@ def from_networkx(graph: Any, demand: Any = None, *, time: str | None = None, **
         minutes[places[a], places[b]] = np.minimum(minutes[places[a], places[b]], given)
     nodes = [data for _, data in graph.nodes(data=True)]
     xy = [*map(_place, nodes)]
+    unprojected = str(graph.graph.get("crs")).lower() == "epsg:4326"
+    options.setdefault("degrees", unprojected or all("lon" in data and "pos" not in data for data in nodes))
     return City(
         minutes,
         _demand(graph.graph.get("demand") if demand is None else demand, places, name),
