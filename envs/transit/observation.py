@@ -45,16 +45,23 @@ def show_city(episode: Episode, view: View, row: int, xy: np.ndarray) -> None:
             view.demand[row, i, j] = tables.demand[i, j] / peak_demand
 
 
+@inner_leaf
+def show_trips(episode: Episode, view: View, row: int) -> None:
+    trips, shown = episode.trips, view.trip_time[row]
+    scale, transfer_minutes = 1 / episode.tally.longest_drive, episode.tally.transfer_minutes
+    for i in range(len(trips)):
+        for j in range(len(trips)):
+            time = max(trip_minutes(trips[i, j], transfer_minutes), 0.0) * scale
+            shown[i, j] = time if trips[i, j] < NO_PATH else 0.0
+        shown[i, i] = 0.0
+
+
 @inner
 def show_progress(episode: Episode, view: View, row: int) -> None:
     tally, route, n = episode.tally, current_route(episode), len(episode.part)
-    scale, transfer_minutes = 1 / tally.longest_drive, tally.transfer_minutes
-    for i in range(n):
-        trips, shown = episode.trips[i], view.trip_time[row, i]
-        for j in range(n):
-            time = max(trip_minutes(trips[j], transfer_minutes), 0.0) * scale
-            shown[j] = time if trips[j] < NO_PATH else 0.0
-        shown[i] = view.route[row, i] = 0.0
+    scale = 1 / tally.longest_drive
+    for stop in range(n):
+        view.route[row, stop] = 0.0
     for index in range(len(route)):
         view.route[row, route[index]] = (index + 1) / tally.max_stops
 
@@ -66,7 +73,7 @@ def show_progress(episode: Episode, view: View, row: int) -> None:
     progress[3] = tally.min_stops / tally.max_stops
     progress[4] = (tally.parts - 1) / (n - 1)
     progress[5] = 2 * rtt * scale / tally.routes
-    progress[6] = transfer_minutes * scale
+    progress[6] = tally.transfer_minutes * scale
 
     mask, moves = view.action_mask[row], episode.moves
     for action in range(len(mask)):

@@ -5,10 +5,10 @@ import numpy as np
 from ...problems.kernels import inner, inner_leaf, kernel
 from ...problems.transit.cost import cost_ceiling, route_minutes, total_up
 from ...problems.transit.tables import Tables
-from ...problems.transit.trips import add_rides, clear_trips, relax, transfer_percentages
+from ...problems.transit.trips import add_rides, clear_trips, relax, relax_extension, transfer_percentages
 from .look_ahead import parts_due
 from .moves import LookAhead, list_moves, list_openings
-from .observation import show_city, show_progress
+from .observation import show_city, show_progress, show_trips
 from .state import FRONT, HALT, Episode, State, current_route, episode_at, terms_of
 
 
@@ -32,6 +32,7 @@ def begin(state: State, row: int, xy: np.ndarray, look_ahead: LookAhead) -> None
     list_openings(episode, look_ahead)
     list_moves(episode, look_ahead)
     show_city(episode, state.seen, row, xy)
+    show_trips(episode, state.seen, row)
     show_progress(episode, state.seen, row)
 
 
@@ -47,6 +48,7 @@ def advance(state: State, actions: np.ndarray, first: int, last: int, look_ahead
             _halt(episode)
         elif legal:
             _extend(episode, action)
+            show_trips(episode, state.seen, row)
         done = state.done[row] = not legal or tally.route == tally.routes
         if done:
             tally.moves, tally.can_halt = 0, True
@@ -82,8 +84,8 @@ def _extend(episode: Episode, action: int) -> None:
         stops[len(path) - 1 - index if end == FRONT else old + index] = path[index]
     episode.network.lengths[tally.route] += len(path)
     _run_buses(episode, current_route(episode))
-    for stop in current_route(episode):  # A trip that the route makes quicker boards and leaves it at these.
-        relax(episode.trips, stop)
+    first_old = len(path) if end == FRONT else 0
+    relax_extension(episode.trips, stops[first_old : first_old + old], path)
 
 
 @inner

@@ -61,6 +61,28 @@ def relax(matrix: np.ndarray, via: int) -> None:
                 matrix[i, j] = min(matrix[i, j], to_via + onward[j])
 
 
+@inner
+def relax_extension(trips: np.ndarray, old: np.ndarray, new: np.ndarray) -> None:
+    """Make the trips quickest again, after a route over the `old` stops has been given rides to `new` ones.
+
+    Each such ride has a new stop at one end. So once the trips to and from the new stops allow for a
+    transfer at an old one, only the new stops need a round of `relax`.
+    """
+    for i in range(len(trips)):
+        for stop in new:
+            quickest = trips[i, stop]
+            for via in old:
+                quickest = min(quickest, trips[i, via] + trips[via, stop])
+            trips[i, stop] = quickest
+    for stop in new:
+        for via in old:
+            ride = trips[stop, via]
+            for j in range(len(trips)):
+                trips[stop, j] = min(trips[stop, j], ride + trips[via, j])
+    for stop in new:
+        relax(trips, stop)
+
+
 @leaf
 def transfer_percentages(trips: np.ndarray, demand: np.ndarray) -> tuple[float, float, float, float]:
     """The demand that makes no transfer, one, two, and more or has no path."""

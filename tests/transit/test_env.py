@@ -1,10 +1,12 @@
 import copy
 from dataclasses import asdict
+from itertools import combinations
 
 import gymnasium as gym
 import numpy as np
 import pytest
 from oracles import algorithm_1, awkward_city, can_finish
+from scipy.sparse.csgraph import shortest_path
 
 from waygym.envs.transit import FRONT, HALT
 from waygym.problems.errors import WaygymError
@@ -96,6 +98,19 @@ def test_the_return_is_minus_the_harness_cost(reward, seed):
     if last["feasible"]:
         trips = observations[-1]["trip_time"] * problem.city.longest_drive
         assert np.average(trips, weights=problem.city.demand) == pytest.approx(last["att"], rel=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_step_shows_the_quickest_trips(seed):
+    city, penalty = awkward_city(seed, stops=14), seed / 4
+    env, rides = make(city, routes=5, max_stops=9, transfer_minutes=penalty), np.full((14, 14), np.inf)
+    for observation, _, _ in episode(env, seed):
+        for route in (route_in(observation), route_in(observation)[::-1]):
+            for first, last in combinations(range(len(route)), 2):
+                ride = penalty + city.minutes[route[first:last], route[first + 1 : last + 1]].sum()
+                rides[route[first], route[last]] = min(rides[route[first], route[last]], ride)
+        expected = np.nan_to_num(shortest_path(rides) - penalty, posinf=0).clip(0)
+        assert observation["trip_time"] * city.longest_drive == pytest.approx(expected, abs=1e-4)
 
 
 def test_alpha_is_fixed_drawn_or_set_at_reset():
