@@ -3,7 +3,7 @@
 import numpy as np
 from torch import Tensor
 
-from ..problems.kernels import kernel
+from ..problems.kernels import inner_leaf, kernel
 
 
 def pick_masked(logits: Tensor, masks: np.ndarray, lots: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
@@ -16,22 +16,19 @@ def pick_masked(logits: Tensor, masks: np.ndarray, lots: np.ndarray | None) -> t
 @kernel
 def _pick_masked(logits: np.ndarray, masks: np.ndarray, lots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     actions, log_chances = np.zeros(len(masks), np.int64), np.zeros(len(masks), np.float32)
-    legal, scores, count = (
-        np.zeros(masks.shape[1], np.int64),
-        np.zeros(masks.shape[1], np.float32),
-        np.zeros(1, np.int64),
-    )
+    legal, scores = np.zeros(masks.shape[1], np.int64), np.zeros(masks.shape[1], np.float32)
+    cumulative = np.empty(masks.shape[1])
     for row in range(len(masks)):
-        listed, best = 0, -np.inf
+        listed = 0
         for action in range(masks.shape[1]):
             if masks[row, action]:
                 legal[listed], scores[listed] = action, logits[row, action]
-                listed, best = listed + 1, max(best, logits[row, action])
-        count[0], total = listed, 0.0
-        chosen = pick(scores[:listed], count, lots[row : row + 1])[0, 0]
-        for index in range(listed):
-            total += np.exp(scores[index] - best)
-        actions[row], log_chances[row] = legal[chosen], scores[chosen] - best - np.log(total)
+                listed += 1
+        best = chosen = _best(scores[:listed])
+        total = _add_up(scores[:listed], best, cumulative)
+        if lots.shape[1]:
+            chosen = _passed(cumulative[:listed], lots[row, 0] * total)
+        actions[row], log_chances[row] = legal[chosen], scores[chosen] - scores[best] - np.log(total)
     return actions, log_chances
 
 
@@ -45,17 +42,34 @@ def pick(logits: np.ndarray, counts: np.ndarray, lots: np.ndarray) -> np.ndarray
         first, last = last, last + counts[row]
         if first == last:
             continue
-        best = first
-        for index in range(first, last):
-            best = index if logits[index] > logits[best] else best
-        picks[row, 0] = best
-        if lots.shape[1] == 0:
-            continue
-        total = 0.0
-        for index in range(first, last):
-            total += np.exp(logits[index] - logits[best])
-            cumulative[index] = total
-        for draw in range(lots.shape[1]):
-            passed = np.searchsorted(cumulative[first : last - 1], lots[row, draw] * total, side="right")
-            picks[row, draw] = first + passed
+        best = _best(logits[first:last])
+        picks[row, 0] = first + best
+        if lots.shape[1]:
+            total = _add_up(logits[first:last], best, cumulative)
+            for draw in range(lots.shape[1]):
+                picks[row, draw] = first + _passed(cumulative[: counts[row]], lots[row, draw] * total)
     return picks
+
+
+@inner_leaf
+def _best(logits: np.ndarray) -> int:
+    best = 0
+    for index in range(len(logits)):
+        best = index if logits[index] > logits[best] else best
+    return best
+
+
+@inner_leaf
+def _add_up(logits: np.ndarray, best: int, cumulative: np.ndarray) -> float:
+    """The running sums of the softmax's weights, in which the best choice weighs 1; and their total."""
+    total = 0.0
+    for index in range(len(logits)):
+        total += np.exp(logits[index] - logits[best])
+        cumulative[index] = total
+    return total
+
+
+@inner_leaf
+def _passed(cumulative: np.ndarray, weight: float) -> int:
+    """How many choices end at or below this weight. Rounding cannot take it past the last."""
+    return int(np.searchsorted(cumulative[:-1], weight, side="right"))
