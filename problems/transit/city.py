@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import WaygymError, require_choice, require_count
 from ..files import sha256_of
-from ..kernels import leaf
+from ..kernels import kernel, leaf
 from .tables import tabulate
 
 StopId = int | str
@@ -119,8 +119,6 @@ class City:
             raise WaygymError(f"{name}: ids must be {n} different names")
         self.tables = tabulate(self.minutes, self.demand / self._checked_demand(), self.terminal)
         self.longest_drive = float(self.tables.drive.max())
-        if self.longest_drive == np.inf:
-            self._refuse(CUT_OFF, *np.argwhere(self.tables.drive == np.inf)[0])
 
     def __deepcopy__(self, _: object) -> "City":
         """It never changes, so copies of an environment can share it."""
@@ -185,6 +183,8 @@ class City:
             warnings.warn(
                 f"{self.name}: left out {one_way} one-way link(s); routes run both ways", stacklevel=3
             )
+        if cut_off := _first_cut_off(self.minutes):
+            self._refuse(CUT_OFF, 0, cut_off)
         return trips
 
     def _refuse(self, fault: str, a: int, b: int) -> None:
@@ -214,3 +214,21 @@ def _tidy(minutes: np.ndarray, demand: np.ndarray) -> tuple[int, int, int, int, 
                 minutes[a, b], one_way = np.inf, one_way + 1
             trips += demand[a, b]
     return -1, 0, 0, one_way, trips
+
+
+@kernel
+def _first_cut_off(minutes: np.ndarray) -> int:
+    """A stop that no streets join to the first, or 0. The drives would show it too, but only after n³."""
+    reached, waiting = np.zeros(len(minutes), np.bool_), np.zeros(len(minutes), np.int64)
+    reached[0], count = True, 1
+    while count:
+        count -= 1
+        stop = waiting[count]
+        for other in range(len(minutes)):
+            if minutes[stop, other] < np.inf and not reached[other]:
+                reached[other], waiting[count] = True, other
+                count += 1
+    for stop in range(len(minutes)):
+        if not reached[stop]:
+            return stop
+    return 0

@@ -44,8 +44,7 @@ class CityGenerator:
         pattern = [*PATTERNS][rng.integers(len(PATTERNS))] if self.streets == "mixed" else self.streets
         xy, joined = PATTERNS[pattern](n, rng)
         xy *= self.side_km
-        minutes = np.where(joined | joined.T, _distances(xy) / KM_PER_MINUTE, np.inf)
-        demand = rng.uniform(*DEMAND_RANGE, (n, n))
+        minutes, demand = _street_minutes(xy, joined), rng.uniform(*DEMAND_RANGE, (n, n))
         _mirror(demand)
         if self.demand_skew:
             weights = rng.lognormal(0, self.demand_skew, n)
@@ -147,6 +146,15 @@ def _distances(xy: np.ndarray) -> np.ndarray:
         for j in range(len(xy)):
             distances[i, j] = math.sqrt((xy[i, 0] - xy[j, 0]) ** 2 + (xy[i, 1] - xy[j, 1]) ** 2)
     return distances
+
+
+@kernel
+def _street_minutes(xy: np.ndarray, joined: np.ndarray) -> np.ndarray:
+    minutes = _distances(xy)
+    for i in range(len(xy)):
+        for j in range(len(xy)):
+            minutes[i, j] = minutes[i, j] / KM_PER_MINUTE if joined[i, j] or joined[j, i] else np.inf
+    return minutes
 
 
 @kernel
