@@ -1,5 +1,6 @@
 """A linear rankSVM with the squared hinge loss, by Newton's method."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ...problems.kernels import kernel
 
 COST = 10.0
+BLOCK_ROWS = 8192  # Sums over so many stay in the cache.
 
 
 class Pairs(NamedTuple):
@@ -18,12 +20,10 @@ def fit_ranker(features: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """The weights, from features by (query, item, feature) and labels by (query, item)."""
     rows, pairs = features.reshape(-1, features.shape[2]), _ordered_pairs(labels)
     weights, scores = np.zeros(rows.shape[1]), np.zeros(len(rows))
+    blocks = _blocks(pairs, len(rows), labels.shape[1])
     for _ in range(100):
-        pulls, spread = _slopes(rows, pairs, scores)
-        gradient, curvature = (
-            weights - 2 * COST * (pulls @ rows),
-            np.eye(len(weights)) + 2 * COST * (rows.T @ spread),
-        )
+        pull, spread = _slopes(rows, blocks, scores)
+        gradient, curvature = weights - 2 * COST * pull, np.eye(len(weights)) + 2 * COST * spread
         step = np.linalg.solve(curvature, -gradient)
         change = rows @ step
         size, settled = _line_search(pairs, scores, change, float(weights @ step), float(step @ step))
@@ -46,9 +46,28 @@ def _ordered_pairs(labels: np.ndarray) -> Pairs:
     return Pairs(better[:count], worse[:count])
 
 
+def _blocks(pairs: Pairs, rows: int, items: int) -> list[tuple[slice, Pairs]]:
+    """Stretches of whole queries, each with its pairs numbered from its first row."""
+    size = items * max(BLOCK_ROWS // items, 1)
+    cuts = np.searchsorted(pairs.better // size, np.arange(-(-rows // size) + 1))
+    return [
+        (slice(block * size, (block + 1) * size), Pairs(*(side[first:last] % size for side in pairs)))
+        for block, (first, last) in enumerate(pairwise(cuts))
+    ]
+
+
+def _slopes(rows: np.ndarray, blocks: list[tuple[slice, Pairs]], scores: np.ndarray) -> list[np.ndarray]:
+    """Over the pairs that miss their margin: the sums of miss times difference, and of its outer square."""
+    totals = [np.zeros(rows.shape[1]), np.zeros((rows.shape[1], rows.shape[1]))]
+    for block, pairs in blocks:
+        for total, by_row in zip(totals, _sums_by_row(rows[block], pairs, scores[block]), strict=True):
+            total += rows[block].T @ by_row
+    return totals
+
+
 @kernel
-def _slopes(rows: np.ndarray, pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """By row, over the pairs that miss their margin: the sums of the misses and of the differences."""
+def _sums_by_row(rows: np.ndarray, pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of the misses, and of the differences."""
     pulls, spread = np.zeros(len(rows)), np.zeros_like(rows)
     for pair in range(len(pairs.better)):
         high, low = pairs.better[pair], pairs.worse[pair]

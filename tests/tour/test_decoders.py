@@ -64,7 +64,9 @@ def test_the_orienteer_agrees_with_trying_everything(seed):
     assert profit[inner].sum() == pytest.approx(max(profit[[*path]].sum() for path in paths))
 
 
-def test_the_rank_svm_reaches_the_optimum():
+@pytest.mark.parametrize("block_rows", [1, 40, 1000])
+def test_the_rank_svm_reaches_the_optimum(monkeypatch, block_rows):
+    monkeypatch.setattr("waygym.baselines.tour.rank_svm.BLOCK_ROWS", block_rows)
     rng = np.random.default_rng(0)
     features = rng.normal(size=(12, 7, 4))
     labels = (features[..., 0] + rng.normal(size=(12, 7))).clip(0).astype(int)
