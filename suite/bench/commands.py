@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
@@ -27,21 +28,31 @@ COMMANDS = {
         "eval": "eval transit --data {data} --methods lp,random --out {out}",
         "train": "train transit --data {data} --episodes 64 --out {out}",
         "replay": "replay transit --data {data} --out {out}.gif",
+        "pareto": "pareto transit --data {data} --runs 4 --iterations 250000 --out {out}",
+        "reproduce": "reproduce transit --data {data} --iterations 10 --seeds 1 --threads 1 --out {out}",
     },
     "route": {
         "solve": f"solve route --data {{data}} --method static {QUERY} --out {{out}}",
         "eval": "eval route --data {data} --methods static,ridge+landmark --per-class 20 --out {out}",
         "train": "train route --data {data} --models agent --episodes 512 --out {out}",
         "replay": "replay route --data {data} --out {out}.gif",
+        "reproduce": "reproduce route --data {data} --methods static,ridge --tables 2,4 --per-class 20 "
+        "--out {out}",
     },
     "tour": {
         "solve": "solve tour --data {data} --start 0 --end 1 --length 5 --out {out}",
         "eval": "eval tour --data {data} --methods rank,bayes --limit 100 --out {out}",
         "train": "train tour --data {data} --episodes 5000 --out {out}",
         "replay": "replay tour --data {data} --out {out}.gif",
+        "reproduce": "reproduce tour --data {data} --methods markov-path --limit 100 --threads 1 --out {out}",
+        "sweep": "sweep {out}/../sweep.toml --out {out}",
     },
 }
 REPORT = {"report": "report {out}/../train {out}/../eval --out {out}"}
+SWEEP = """problem = "tour"
+settings = {{ data = "{data}", episodes = 5000 }}
+grid = {{ learning_rate = [0.001, 0.003, 0.01, 0.03] }}
+"""
 WAYGYM = ["-c", "import sys; from waygym.cli.main import main; sys.exit(main())"]
 
 
@@ -53,10 +64,14 @@ def measures(problem: str, options: Options) -> Iterator[Measure]:
         yield Measure(f"{problem}: first step ever", _run(["-c", program], Path(folder, "first"))[0], "s")
         cache = Path(folder, "cache")
         yield Measure("waygym --help", median_seconds(lambda: _run([*WAYGYM, "--help"], cache), 0), "s")
+        yield Measure("waygym data list", _run([*WAYGYM, "data", "list"], cache)[0], "s")
         for state, data in (("cold", usual), ("warm", usual), ("warm", large)):
             for name, command in (COMMANDS[problem] | REPORT).items():
+                if name == "sweep" and not find_spec("ray"):
+                    continue
                 out = Path(folder, f"{state}-{data}", name)
                 out.mkdir(parents=True)
+                (out.parent / "sweep.toml").write_text(SWEEP.format(data=data))
                 words = [word.format(data=data, out=out) for word in command.split()]
                 seconds, megabytes = _run([*WAYGYM, *words], cache)
                 yield Measure(f"{name} {problem}, {data}, {state}", seconds, "s")
