@@ -69,7 +69,7 @@ class TransitDesignEnv(SingleEnv):
             return ()
         city: City = self.scenario.problem.city
         _, near, far = np.unravel_index(action - 1, (2, len(city), len(city)))
-        return city.named([stored_path(city.tables, int(near), int(far))])[0]
+        return city.named([stored_path(city.tables.previous, int(near), int(far))])[0]
 
 
 class TransitDesignVectorEnv(NativeVectorEnv):

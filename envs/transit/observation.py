@@ -1,5 +1,7 @@
 """The observation's spaces, and the kernels that keep it up to date."""
 
+from typing import Any
+
 import numpy as np
 from gymnasium import spaces
 
@@ -46,9 +48,8 @@ def show_city(episode: Episode, view: View, row: int, xy: np.ndarray) -> None:
 
 
 @inner_leaf
-def show_trips(episode: Episode, view: View, row: int) -> None:
-    trips, shown = episode.trips, view.trip_time[row]
-    scale, transfer_minutes = 1 / episode.tally.longest_drive, episode.tally.transfer_minutes
+def show_trips(trips: np.ndarray, tally: Any, shown: np.ndarray) -> None:
+    scale, transfer_minutes = 1 / tally.longest_drive, tally.transfer_minutes
     for i in range(len(trips)):
         for j in range(len(trips)):
             time = max(trip_minutes(trips[i, j], transfer_minutes), 0.0) * scale

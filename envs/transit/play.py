@@ -1,10 +1,11 @@
 """What starting an episode and taking an action do to the state."""
 
+from typing import Any
+
 import numpy as np
 
 from ...problems.kernels import inner, inner_leaf, kernel
 from ...problems.transit.cost import cost_ceiling, route_minutes, total_up
-from ...problems.transit.tables import Tables
 from ...problems.transit.trips import add_rides, clear_trips, relax, relax_extension, transfer_percentages
 from .look_ahead import parts_due
 from .moves import LookAhead, list_moves, list_openings
@@ -32,7 +33,7 @@ def begin(state: State, row: int, xy: np.ndarray, look_ahead: LookAhead) -> None
     list_openings(episode, look_ahead)
     list_moves(episode, look_ahead)
     show_city(episode, state.seen, row, xy)
-    show_trips(episode, state.seen, row)
+    show_trips(episode.trips, tally, state.seen.trip_time[row])
     show_progress(episode, state.seen, row)
 
 
@@ -48,26 +49,26 @@ def advance(state: State, actions: np.ndarray, first: int, last: int, look_ahead
             _halt(episode)
         elif legal:
             _extend(episode, action)
-            show_trips(episode, state.seen, row)
+            show_trips(episode.trips, tally, state.seen.trip_time[row])
         done = state.done[row] = not legal or tally.route == tally.routes
         if done:
             tally.moves, tally.can_halt = 0, True
         else:
             list_moves(episode, look_ahead)
         if done or tally.step_rewards:
-            _charge(state, row, episode, legal)
+            state.reward[row] = _charge(episode, state.outcome[row], done, legal)
         show_progress(episode, state.seen, row)
 
 
 @kernel
-def stored_path(tables: Tables, near: int, far: int) -> np.ndarray:
+def stored_path(previous: np.ndarray, near: int, far: int) -> np.ndarray:
     length, stop = 1, np.int64(far)
     while stop != near:
-        length, stop = length + 1, np.int64(tables.previous[near, stop])
+        length, stop = length + 1, np.int64(previous[near, stop])
     path = np.empty(length, np.int16)
     path[-1] = far
     for index in range(length - 1, 0, -1):
-        path[index - 1] = tables.previous[near, path[index]]
+        path[index - 1] = previous[near, path[index]]
     return path
 
 
@@ -75,7 +76,7 @@ def stored_path(tables: Tables, near: int, far: int) -> np.ndarray:
 def _extend(episode: Episode, action: int) -> None:
     n, tally = len(episode.part), episode.tally
     end, pair = divmod(action - 1, n * n)
-    path = stored_path(episode.tables, pair // n, pair % n)
+    path = stored_path(episode.tables.previous, pair // n, pair % n)
     stops, old = episode.network.stops[tally.route], episode.network.lengths[tally.route]
     if end == FRONT:
         for index in range(old - 1, -1, -1):
@@ -110,13 +111,14 @@ def _run_buses(episode: Episode, route: np.ndarray) -> None:
 
 
 @inner_leaf
-def _charge(state: State, row: int, episode: Episode, legal: bool) -> None:
+def _charge(episode: Episode, outcome: Any, done: bool, legal: bool) -> float:
+    """Returns the fall in cost since the last charge."""
     tables, tally = episode.tables, episode.tally
     totals = total_up(tables, episode.network, episode.trips, terms_of(tally))
     cost = totals.cost if legal else cost_ceiling(tables, terms_of(tally))
-    state.reward[row], tally.charged = tally.charged - cost, cost
-    if state.done[row]:
-        outcome = state.outcome[row]
+    fall, tally.charged = tally.charged - cost, cost
+    if done:
         outcome.cost, outcome.att, outcome.rtt = cost, totals.att, totals.rtt
         outcome.d0, outcome.d1, outcome.d2, outcome.dun = transfer_percentages(episode.trips, tables.demand)
         outcome.feasible, outcome.invalid_action = totals.feasible and legal, not legal
+    return fall

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels import inner, inner_leaf, kernel
+from ..kernels import inner, inner_leaf, kernel, pasted
 from .trips import NO_PATH, relax, to_ticks
 
 
@@ -21,20 +21,17 @@ class Tables(NamedTuple):
     tree_lengths: np.ndarray  # (n, n) how many stops it has
 
 
-@kernel
 def tabulate(minutes: np.ndarray, demand: np.ndarray, terminal: np.ndarray) -> Tables:
     n = len(minutes)
-    tables = Tables(
-        minutes,
-        np.empty((n, n)),
-        demand,
-        terminal,
-        np.zeros(n, np.int16),
-        np.zeros((n, n), np.int16),
-        np.empty((n, n), np.int16),
-        np.zeros((n, n), np.int16),
-        np.zeros((n, n), np.int16),
-    )
+    by_pair = (np.zeros((n, n), np.int16) for _ in range(4))
+    tables = Tables(minutes, np.empty((n, n)), demand, terminal, np.zeros(n, np.int16), *by_pair)
+    _fill(tables)
+    return tables
+
+
+@kernel
+def _fill(tables: Tables) -> None:
+    minutes, n = tables.minutes, len(tables.minutes)
     for i in range(n):
         for j in range(n):
             tables.drive[i, j] = 0.0 if i == j else minutes[i, j]
@@ -43,10 +40,9 @@ def tabulate(minutes: np.ndarray, demand: np.ndarray, terminal: np.ndarray) -> T
     _list_neighbours(tables)
     _store_paths(tables)
     _list_trees(tables)
-    return tables
 
 
-@inner_leaf
+@pasted
 def two_way(minutes: np.ndarray, a: int, b: int) -> float:
     """Buses run both ways, so a street counts as the mean of its two directions."""
     return (minutes[a, b] + minutes[b, a]) / 2
@@ -94,7 +90,7 @@ def _store_paths(tables: Tables) -> None:
 @inner
 def _list_trees(tables: Tables) -> None:
     n = len(tables.minutes)
-    stops, lengths = np.empty(n, np.int64), np.empty(n, np.int64)
+    stops, lengths = np.zeros(n, np.int64), np.zeros(n, np.int64)
     for root in range(n):
         stops[0], lengths[0] = root, 1
         waiting, listed = 1, 0

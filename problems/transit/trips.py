@@ -80,7 +80,7 @@ def relax_extension(trips: np.ndarray, old: np.ndarray, new: np.ndarray) -> None
             for j in range(len(trips)):
                 trips[stop, j] = min(trips[stop, j], ride + trips[via, j])
     for stop in new:
-        relax(trips, stop)
+        relax(trips, np.int64(stop))  # pyright: ignore[reportArgumentType]
 
 
 @leaf
