@@ -42,7 +42,7 @@ class Population:
         self.networks, self.bests = (
             Routes(*(np.stack([array] * count) for array in packed)) for _ in range(2)
         )
-        self.energies = np.full((count, 2), energy)
+        self.energies = np.full((count, 2), float(energy))  # An int would compile `walk` a second time.
         self.dice = [new_dice(self.rng) for _ in range(count)]
 
     def grow(self, count: int) -> None:
