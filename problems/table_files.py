@@ -19,6 +19,7 @@ from .files import composed, text_file
 from .tables import Table, heading
 
 MOST_TITLE_LINES = 100
+SEPARATORS = ",;\t|"
 TOTAL = r"(?i)(grand )?(totals?|sum):?"
 
 
@@ -150,23 +151,24 @@ def _too_long(path: Path, line: int) -> WaygymError:
 
 
 def _find_header(path: Path, columns: Sequence[str], unnamed: str = "") -> Header:
-    """`unnamed` names a first column of times that has no heading, as pandas saves an index."""
+    """If no line has the columns, `unnamed` names a first column with no heading, such as pandas' index."""
     with text_file(path) as file:
         lines, missing = [*islice(file, MOST_TITLE_LINES)], columns
-    for first, separator in product(range(len(lines)), ",;\t|"):
+    widest, cornered = dict.fromkeys(SEPARATORS, 0), None
+    for first, separator in product(range(len(lines)), SEPARATORS):
         reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
         with suppress(csv.Error):  # Under the wrong separator, a wide line is one enormous cell.
             names, last_line = next(reader), first + reader.line_num
-            if unnamed and _heads_unnamed_times(names, next(reader, []), unnamed):
-                names[0] = unnamed
             found = set(map(heading, names))
             missing = min(missing, [column for column in columns if heading(column) not in found], key=len)
             if not missing:
                 return Header(last_line, separator, names)
+            # Only narrower lines can be titles, so a row of data never passes for the header.
+            if (filled := sum(map(bool, names))) > widest[separator]:
+                widest[separator] = filled
+                if unnamed and not names[0]:
+                    cornered = cornered or Header(last_line, separator, [unnamed, *names[1:]])
+    if cornered:
+        return cornered
     lacking = f", each in a cell of its own; it lacks {', '.join(missing)}"
     raise WaygymError(f"{path} needs a header with the columns {', '.join(columns)}{lacking}")
-
-
-def _heads_unnamed_times(names: list[str], below: list[str], name: str) -> bool:
-    blank_corner = len(names) > 1 and not names[0] and all(names[1:]) and name not in map(heading, names)
-    return blank_corner and len(below) >= len(names) and bool(re.search(r"\d:\d\d", below[0]))

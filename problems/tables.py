@@ -41,7 +41,7 @@ class Table:
         return heading(column) in self.cells
 
     def text(self, column: str) -> np.ndarray:
-        return self._column(column).to_numpy(object)
+        return self._column(column).to_numpy(object, na_value="")
 
     def numbers(self, column: str, blanks: bool = False, small: bool = False) -> np.ndarray:
         """With `blanks`, an empty cell is NaN. In `small` numbers, a mark can only be decimal."""

@@ -108,14 +108,24 @@ def test_a_resaved_file_reads_like_the_clean_one(request, sample, read, how):
         assert read(folder) == clean
 
 
-def test_speeds_may_have_an_unnamed_index_of_times(village):
-    clean, speeds = route(village), pd.read_csv(village / "speeds.csv", index_col="timestamp")
-    speeds.rename_axis(None).to_csv(village / "speeds.csv")
+@pytest.mark.parametrize("how", ["semicolons", "title", "blank rows", "trailing separator", "serial dates"])
+def test_speeds_may_have_an_unnamed_index_of_times(village, how):
+    clean = route(village)
+    edit(village / "speeds.csv", lambda text: RESAVED[how](text.removeprefix("timestamp")))
     assert route(village) == clean
-    speeds.reset_index().to_csv(village / "speeds.csv")
-    assert route(village) == clean
-    speeds.reset_index(names="when").to_csv(village / "speeds.csv")
-    with pytest.raises(WaygymError, match="it lacks timestamp"):
+
+
+@pytest.mark.parametrize(
+    ("head", "message"),
+    [
+        (",AB,BC\n,BC,AB", "line 2: timestamp '' is not a time"),
+        ("time,AB,BC\n,BC,AB", "it lacks timestamp"),
+        (",AB,BC\ntimestamp,,", "names no link"),
+    ],
+)
+def test_no_later_row_passes_for_the_header_of_speeds(village, head, message):
+    (village / "speeds.csv").write_text(f"{head}\n2024-03-04 00:00,30,40\n2024-03-04 01:00,30,40\n")
+    with pytest.raises(WaygymError, match=message):
         route(village)
 
 

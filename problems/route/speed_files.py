@@ -89,6 +89,8 @@ def read_traffic(path: Path, roads: Roads, split_days: Sequence[int] | None) -> 
 
 def _read(path: Path, roads: Roads) -> Readings:
     table, names = read_wide_table(path, "timestamp")
+    if not names:
+        raise WaygymError(f"{path} names no link; put each edge_id on the same line as timestamp")
     if len(table) * roads.links > MOST_READINGS:
         raise WaygymError(
             f"{path}: its rows and links make more than {MOST_READINGS:,} readings; use fewer days"
