@@ -119,6 +119,10 @@ def _is_prose(stops: list[str], ids: set[str]) -> bool:
 def _stops(line: str, ids: set[str]) -> list[str]:
     splits = [[stop.strip() for stop in line.split(mark)] for mark in JOINS]
     splits.append([stop.strip() for stop in line.translate(DASHES).split("-")])
-    return max(
-        reversed(splits), key=lambda stops: sum(stop in ids for stop in stops) / len(stops) * (len(stops) > 1)
-    )
+
+    def fit(stops: list[str]) -> tuple[float, int]:
+        """The share that are ids. On a tie, an id stays whole even if its parts are ids too."""
+        share = sum(stop in ids for stop in stops) / len(stops) * (len(stops) > 1)
+        return share, -len(stops) if share else 0
+
+    return max(reversed(splits), key=fit)

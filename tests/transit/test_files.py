@@ -95,7 +95,7 @@ def test_bad_network_files(town, tmp_path, text, message):
         read_network(tmp_path / "routes", load_city(town))
 
 
-@pytest.mark.parametrize("name", ["S-1", "Park - North", "A\N{EN DASH}B", "#1"])
+@pytest.mark.parametrize("name", ["S-1", "B-C", "B - C", "Park - North", "A\N{EN DASH}B", "#1"])
 def test_routes_whose_ids_hold_hyphens_read_back(town, tmp_path, name):
     for table in town.iterdir():
         table.write_text(table.read_text().replace("A", name), "utf-8")
