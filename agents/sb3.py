@@ -62,24 +62,22 @@ class GraphPolicy(MaskableActorCriticPolicy):
         tensors = {
             key: torch.as_tensor(array, device=self.device).float() for key, array in observations.items()
         }
-        return pick_masked(self._network(tensors)[0], masks, rng and rng.random(len(masks)))[0]
+        return pick_masked(self.features_extractor(tensors)[:, :-1], masks, rng and rng.random(len(masks)))[0]
 
     def forward(
         self, obs: Any, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Collecting rollouts needs no gradient, and so need not look at the masked actions at all."""
-        if torch.is_grad_enabled() or not isinstance(action_masks, np.ndarray):
+        if torch.is_grad_enabled() or not (
+            isinstance(action_masks, np.ndarray) and self.share_features_extractor
+        ):
             return super().forward(obs, deterministic, action_masks)
-        logits, values = self._network({key: obs[key].float() for key in obs})
+        logits, values = self.mlp_extractor(self.features_extractor({key: obs[key].float() for key in obs}))
         lots = None if deterministic else torch.rand(len(logits)).numpy()
         actions, log_chances = (
             torch.from_numpy(each).to(logits.device) for each in pick_masked(logits, action_masks, lots)
         )
-        return actions, values.view(-1, 1), log_chances
-
-    @property
-    def _network(self) -> nn.Module:
-        return self.features_extractor.get_submodule("network")
+        return actions, values, log_chances
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.action_dist = _Softmax(self.features_dim - 1)

@@ -16,7 +16,7 @@ from torch_geometric.nn import GATv2Conv
 
 from waygym.agents.graphs import to_pyg
 from waygym.agents.picking import pick_masked
-from waygym.agents.sb3 import GraphPolicy, NativeVecEnv
+from waygym.agents.sb3 import GraphExtractor, GraphPolicy, NativeVecEnv
 from waygym.envs.playing import random_legal
 from waygym.envs.wrappers import FlattenKeys, LegalActions
 from waygym.problems.errors import WaygymError
@@ -129,6 +129,24 @@ def test_the_graph_policy_agrees_with_sb3s_distribution():
         (again[1], values, reference.log_prob(actions), reference.entropy()),
         strict=True,
     ):
+        assert torch.allclose(ours, expected, atol=1e-5)
+
+
+class Doubled(GraphExtractor):
+    def forward(self, observations):
+        return 2 * super().forward(observations)
+
+
+@pytest.mark.parametrize(
+    "options", [{"features_extractor_class": Doubled}, {"share_features_extractor": False}]
+)
+def test_rollouts_and_updates_agree_under_sb3s_options(options):
+    envs = NativeVecEnv(gym.make_vec("TourBuild-v0", 4))
+    policy = MaskablePPO(GraphPolicy, envs, policy_kwargs=options, **BRIEF).policy
+    seen, masks = policy.obs_to_tensor(envs.reset())[0], np.stack(envs.env_method("action_masks"))
+    with torch.no_grad():
+        actions, *collected = policy(seen, action_masks=masks)
+    for ours, expected in zip(collected, policy.evaluate_actions(seen, actions, masks)[:2], strict=True):
         assert torch.allclose(ours, expected, atol=1e-5)
 
 
