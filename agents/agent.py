@@ -31,14 +31,17 @@ class Agent:
     def play(self, batch: Batch, rng: np.random.Generator | None = None) -> np.ndarray:
         if self.is_model:
             return play(batch, self._model_chooser(batch, rng))
-        return play(batch, lambda rows: [self._checked(self.act(batch.observe(row)), batch) for row in rows])
+        return play(batch, lambda rows: [self._action(batch, row) for row in rows])
 
-    def _checked(self, action: Any, batch: Batch) -> int:
+    def _action(self, batch: Batch, row: int) -> int:
+        """Its errors name the function, as a comparison may have several."""
+        action, space = self.act(batch.observe(row)), batch.dynamics.action_space
         action = action.item() if getattr(action, "shape", None) in ((), (1,)) else action
-        if not (isinstance(action, Integral) and 0 <= int(action) < batch.dynamics.action_space.n):
-            raise WaygymError(
-                f"an agent must return an action in {batch.dynamics.action_space}, not {action!r}"
-            )
+        name = getattr(self.act, "__name__", type(self.act).__name__)
+        if not (isinstance(action, Integral) and 0 <= int(action) < space.n):
+            raise WaygymError(f"{name}: an agent must return an action in {space}, not {action!r}")
+        if not batch.observation["action_mask"][row, int(action)]:
+            raise WaygymError(f"{name}: action {action} is masked; choose where action_mask is 1")
         return int(action)
 
     def _model_chooser(self, batch: Batch, rng: np.random.Generator | None) -> Callable[[np.ndarray], Any]:

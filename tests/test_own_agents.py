@@ -86,7 +86,7 @@ def test_a_recurrent_model_keeps_its_memory(tmp_path):
 @pytest.mark.parametrize(
     ("method", "message"),
     [
-        (lambda observation: 0, "action 0 is masked"),
+        (lambda observation: 0, "<lambda>: action 0 is masked"),
         (lambda observation: 1.5, "must return an action in Discrete"),
         (lambda observation: -1, "must return an action in Discrete"),
         (3, "a function or an SB3 model, not int"),
