@@ -19,6 +19,7 @@ MOST_LABELLED_STOPS = 130
 PALETTE = [
     colormaps["tab20"](index) for index in (0, 2, 4, 6, 8, 10, 12, 16, 18, 1, 3, 5, 7, 9, 11, 13, 17, 19)
 ]
+MARGIN = 0.04  # Of the city's longer side.
 WIDEST_CITY = 10  # In degrees.
 MAP_POINTS = 470  # The map's width on the page.
 
@@ -37,7 +38,8 @@ def draw_map(problem: Problem, network: Network, in_progress: int | None = None)
     axes.add_collection(LineCollection(list(xy[streets]), colors="0.85", linewidths=0.9, zorder=1))
     _draw_routes(axes, xy, routes, in_progress)
     _draw_stops(axes, city, xy, routes)
-    axes.margins(0.04)
+    (west, south), (east, north) = xy.min(axis=0) - MARGIN, xy.max(axis=0) + MARGIN
+    axes.set(xlim=(west, east), ylim=(south, north))
 
     trips = f"average trip {result.att:.2f} min" if np.isfinite(result.att) else "some trips have no path"
     verdict = "" if result.feasible or in_progress is not None else ", infeasible"
