@@ -41,6 +41,7 @@ class NativeVectorEnv(VectorEnv):
         self.observation_space = batch_space(dynamics.observation_space, num_envs)
         self.action_space = batch_space(dynamics.action_space, num_envs)
         self._rngs = [np.random.default_rng() for _ in range(num_envs)]
+        _keep_heap_for(self.batch.observation)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -114,6 +115,14 @@ class DynamicsVectorEnv(NativeVectorEnv):
     """Its `data` is a dynamics that is already built."""
 
     rules = staticmethod(lambda dynamics: dynamics)
+
+
+def _keep_heap_for(observation: Observation) -> None:
+    """Else glibc gives each step's freed copy back to the system, and the page faults can halve the speed.
+
+    Once it has freed a block of up to 32 MB, it keeps twice that much: see `M_MMAP_THRESHOLD` in mallopt(3).
+    """
+    np.empty(min(2 * sum(array.nbytes for array in observation.values()), 30_000_000), np.uint8)
 
 
 def _spread(columns: Columns, chosen: np.ndarray) -> dict[str, Any]:
