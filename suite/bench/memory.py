@@ -1,6 +1,8 @@
 """How much a long run of an environment grows its process."""
 
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import gymnasium as gym
 import psutil
@@ -14,9 +16,10 @@ STEPS_PER_SECOND, WARM_UP_STEPS = 500_000, 1000
 
 def measures(problem: str, options: Options) -> Iterator[Measure]:
     steps = round(STEPS_PER_SECOND * options.seconds)
-    yield Measure(
-        f"{problem}: growth over {steps:,} steps", growth(gym.make(ENVS[problem]), steps) / 1e6, "MB"
-    )
+    # A new process, so that what other benchmarks have left on the heap does not count.
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        grown = pool.submit(growth, gym.make(ENVS[problem]), steps).result()
+    yield Measure(f"{problem}: growth over {steps:,} steps", grown / 1e6, "MB")
 
 
 def growth(env: gym.Env, steps: int) -> int:
