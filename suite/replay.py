@@ -76,9 +76,9 @@ def _player(problem: str, method: Any, network: Any, options: dict[str, Any]) ->
             raise WaygymError("a solver plays no episode; give an agent")
         return player
     if problem == "transit":
-        from ..agents.transit.planner import shipped_policy as transit_policy
+        from ..agents.transit.planner import nearest_policy
 
-        return transit_policy("passenger" if np.mean(options.setdefault("alpha", 1.0)) > 0.5 else "operator")
+        return nearest_policy(float(np.mean(options.setdefault("alpha", 1.0))))
     if problem == "route":
         from ..agents.route.policy import shipped_policy as route_policy
 

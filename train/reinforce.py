@@ -113,9 +113,8 @@ class ObserverReinforce(Reinforce):
         while len(rows := np.flatnonzero(~batch.state.done)):
             seen = self.policy.tensors(observations := batch.observe(rows))
             logits = self.policy(seen)[0].log_softmax(dim=1)
-            actions[rows] = chosen = pick_masked(logits, observations["action_mask"], rng.random(len(rows)))[
-                0
-            ]
+            chosen, _ = pick_masked(logits, observations["action_mask"], rng.random(len(rows)))
+            actions[rows] = chosen
             judged.append(
                 (
                     logits[np.arange(len(rows)), chosen],

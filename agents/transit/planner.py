@@ -25,9 +25,12 @@ class LearnedPlanner(Planner):
         self.policy = policy
 
     def play(self, batch: Batch, rng: np.random.Generator, greedy: bool) -> None:
-        alpha = batch.scenarios[0].problem.alpha
-        policy = self.policy or shipped_policy("passenger" if alpha > 0.5 else "operator")
+        policy = self.policy or nearest_policy(batch.scenarios[0].problem.alpha)
         policy.play(batch, None if greedy else rng)
+
+
+def nearest_policy(alpha: float) -> TransitPolicy:
+    return shipped_policy("passenger" if alpha > 0.5 else "operator")
 
 
 @cache

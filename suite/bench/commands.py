@@ -66,12 +66,12 @@ def measures(problem: str, options: Options) -> Iterator[Measure]:
         yield Measure("waygym --help", median_seconds(lambda: _run([*WAYGYM, "--help"], cache), 0), "s")
         yield Measure("waygym data list", _run([*WAYGYM, "data", "list"], cache)[0], "s")
         for state, data in (("cold", usual), ("warm", usual), ("warm", large)):
+            (outs := Path(folder, f"{state}-{data}")).mkdir()
+            (outs / "sweep.toml").write_text(SWEEP.format(data=data))
             for name, command in (COMMANDS[problem] | REPORT).items():
                 if name == "sweep" and not find_spec("ray"):
                     continue
-                out = Path(folder, f"{state}-{data}", name)
-                out.mkdir(parents=True)
-                (out.parent / "sweep.toml").write_text(SWEEP.format(data=data))
+                (out := outs / name).mkdir()
                 words = [word.format(data=data, out=out) for word in command.split()]
                 seconds, megabytes = _run([*WAYGYM, *words], cache)
                 yield Measure(f"{name} {problem}, {data}, {state}", seconds, "s")

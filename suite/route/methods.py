@@ -65,16 +65,10 @@ class RouteMethods:
         self._fitted: dict[str, Any] = {}
 
     def solver(self, method: Any) -> Any:
-        from ...envs.playing import Player
         from ...problems.route import Router, heuristics
 
         if not is_built_in(method):
-            own = own_method("route", method, (*FORECASTERS, "agent"), self.network)
-            run = is_checkpoint(method) and (Path(method) if Path(method).is_dir() else Path(method).parent)
-            methods = RouteMethods(self.traffic, run) if run and (run / "nasf.pt").is_file() else self
-            if not isinstance(own, Player):
-                return own
-            return methods._steered(own, own.options.get("forecaster", "historical"))
+            return self._own(method)
         name, heuristic = parse(method)
         if heuristic in LEARNED_HEURISTICS:
             learned = self._neural(name if name.startswith("nasf") else "nasf").heuristic(heuristic)
@@ -87,6 +81,20 @@ class RouteMethods:
 
         own = self._saved("best")
         return self._steered(load_policy(own, "route", self.network) if own else shipped_policy(), name)
+
+    def _own(self, method: Any) -> Any:
+        """A checkpoint searches on the forecasts of its own run's NASF, if the run has one."""
+        from ...envs.playing import Player
+
+        own, methods = own_method("route", method, (*FORECASTERS, "agent"), self.network), self
+        if not isinstance(own, Player):
+            return own
+        if is_checkpoint(method):
+            from ...agents.checkpoints import policy_file
+
+            run = policy_file(method).parent
+            methods = RouteMethods(self.traffic, run) if (run / "nasf.pt").is_file() else self
+        return methods._steered(own, own.options.get("forecaster", "historical"))
 
     def _steered(self, player: "Player", forecaster: Any) -> "Router":
         from ...agents.route.steering import Steered
