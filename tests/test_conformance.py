@@ -6,8 +6,10 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode
 
 from waygym.envs.conformance import check
+from waygym.envs.vector import NativeVectorEnv
 from waygym.problems.errors import WaygymError
 from waygym.suite.bench.memory import growth
 
@@ -35,8 +37,17 @@ def play(env, observation, rng):
     return steps
 
 
-def test_it_conforms(env_id, options):
+def test_it_conforms(env_id, options, monkeypatch):
+    ended, step = dict.fromkeys(AutoresetMode, 0), NativeVectorEnv.step
+
+    def counting(envs, actions):
+        result = step(envs, actions)
+        ended[envs.autoreset_mode] += result[2].sum()
+        return result
+
+    monkeypatch.setattr(NativeVectorEnv, "step", counting)
     check(env_id, **options)
+    assert min(ended.values()) > 10  # So the vectors were compared across resets too.
 
 
 def test_a_row_of_the_vector_is_a_single_environment(env_id, options):
